@@ -1,0 +1,4 @@
+import type { DriverDefinition } from '../core/driver.ts';
+
+/** Every driver, by the name that `--device` and a target's `type` use. */
+export const drivers: Record<string, () => Promise<{ default: DriverDefinition }>> = {};

@@ -1,0 +1,10 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** Makes the folder that `scratch()` works in. */
+export function setup(project) {
+  const root = mkdtempSync(join(tmpdir(), 'mirroir-test-'));
+  project.provide('scratch', root);
+  return () => rmSync(root, { recursive: true, force: true });
+}
