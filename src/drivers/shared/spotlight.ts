@@ -1,0 +1,33 @@
+import type { Hands } from '../../core/driver.ts';
+import { MirroirError } from '../../core/errors.ts';
+import type { KeyPress } from '../../core/keys.ts';
+import type { Progress } from '../../core/progress.ts';
+
+/** The raw input that Spotlight needs. */
+export interface SpotlightControls {
+  openSpotlight(progress: Progress): Promise<void>;
+  type(progress: Progress, text: string): Promise<void>;
+  key(progress: Progress, press: KeyPress): Promise<void>;
+}
+
+export const RETURN: KeyPress = { key: 'return', modifiers: [] };
+
+/** Opens an app by its display name. Each stage must change the screen, which holds in any language. */
+export async function launchThroughSpotlight(hands: Hands, controls: SpotlightControls, app: string): Promise<void> {
+  const opened = await hands.act((progress) => controls.openSpotlight(progress));
+  // Typing on would put the name, and a Return, into whatever app is in front.
+  if (!opened.changed && !(await hands.isVisible('Siri Suggestions'))) {
+    throw new MirroirError('step_failed', `Cannot launch "${app}": Spotlight did not open`, {
+      hint: 'Unlock the phone and dismiss any system alert.',
+    });
+  }
+  await hands.act((progress) => controls.type(progress, app));
+  const missing = () =>
+    new MirroirError('not_found', `Spotlight did not open an app named "${app}"`, {
+      hint: 'Give the name shown under its icon, not a bundle id, and check that it is installed and allowed to show in Search.',
+      evidence: { wanted: app },
+    });
+  if (await hands.isVisible('No Results')) throw missing();
+  const launched = await hands.act((progress) => controls.key(progress, RETURN));
+  if (!launched.changed || (await hands.isVisible('Top Hit'))) throw missing();
+}
