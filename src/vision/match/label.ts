@@ -1,0 +1,51 @@
+import { inAlphabet } from '../ocr/alphabet.ts';
+import { fold, foldStyle } from './fold.ts';
+
+export interface Letter {
+  /** As written. */
+  written: string;
+  /** As compared: it may be several characters, as `ss` for `ß`. */
+  folded: string;
+  spaced: boolean;
+  /** The default engine cannot give it. */
+  foreign: boolean;
+}
+
+export interface Label {
+  letters: Letter[];
+  exact: boolean;
+}
+
+export function parseLabel(text: string, exact = false): Label {
+  const letters: Letter[] = [];
+  let spaced = false;
+  // An emoji of several code points is one piece of ink.
+  const single = text.replace(
+    /(\p{Extended_Pictographic})(?:\p{Emoji_Modifier}|\uFE0F|\u200D\p{Extended_Pictographic})+|(\p{RI})\p{RI}/gu,
+    '$1$2',
+  );
+  for (const written of foldStyle(single)) {
+    if (/\s/.test(written)) spaced = true;
+    else {
+      letters.push({ written, folded: fold(written), spaced, foreign: !inAlphabet(written) });
+      spaced = false;
+    }
+  }
+  return { letters, exact };
+}
+
+/** About how many line heights wide the label is in a phone's usual fonts. */
+export function expectedAspect({ letters }: Label): number {
+  const widths: [RegExp, number][] = [
+    [/[iljI.,:;'!|]/, 0.26],
+    [/[ftr1()/-]/, 0.38],
+    [/[mwMW@%]/, 0.86],
+    [/[A-Z]/, 0.67],
+    [/[^\0-\u2e7f]/, 1],
+  ];
+  const ems = letters.reduce(
+    (sum, { written, spaced }) => sum + (spaced ? 0.27 : 0) + (widths.find(([kind]) => kind.test(written))?.[1] ?? 0.57),
+    0,
+  );
+  return ems / (letters.some(({ written }) => /[gjpqy(/@]|[^\0-\u2e7f]/.test(written)) ? 0.95 : 0.76);
+}

@@ -1,0 +1,48 @@
+import type { Box } from '../../core/geometry.ts';
+
+/** Stands for ink that the engine read nothing in: an icon, an emoji, or a sign that its alphabet lacks. */
+export const UNREAD = '\uFFFD';
+
+export interface Guess {
+  /** Empty for "no character here". */
+  char: string;
+  chance: number;
+}
+
+/** What an engine saw at one place of a line. */
+export interface Sighting {
+  /** Likeliest first. */
+  guesses: Guess[];
+  /** Its middle, as a fraction of the line's width. */
+  at: number;
+  /** The chance of a space before it. */
+  space: number;
+}
+
+/** A sighting set on its ink. */
+export interface Glyph {
+  /** As read: the likeliest guess. */
+  char: string;
+  guesses: Guess[];
+  /** What parts it from the glyph before. `unsure` is printed as nothing, and `wide` parts separate items. */
+  gap: 'none' | 'unsure' | 'space' | 'wide';
+  box: Box;
+}
+
+export const isSpaced = (glyph: Glyph): boolean => glyph.gap === 'space' || glyph.gap === 'wide';
+export const isPrinted = (glyph: Glyph): boolean => glyph.char !== '' && glyph.char !== UNREAD;
+
+/** The glyphs' text, and for each of its UTF-16 units the index of the glyph that it came from. */
+export function spell(glyphs: Glyph[]): { text: string; sources: number[] } {
+  let text = '';
+  let spaced = false;
+  const sources: number[] = [];
+  glyphs.forEach((glyph, index) => {
+    spaced ||= isSpaced(glyph);
+    if (!isPrinted(glyph)) return;
+    text += spaced && text ? ` ${glyph.char}` : glyph.char;
+    while (sources.length < text.length) sources.push(index);
+    spaced = false;
+  });
+  return { text, sources };
+}

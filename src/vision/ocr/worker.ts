@@ -1,0 +1,95 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import type { InferenceSession } from 'onnxruntime-node';
+import { messageOf } from '../../core/errors.ts';
+import type { Box } from '../../core/geometry.ts';
+import { modelFile, readClasses } from './alphabet.ts';
+import { findBlobs } from './blobs.ts';
+import { decodeSteps } from './ctc.ts';
+import type { Sighting } from './glyph.ts';
+import type { Pixels } from './plane.ts';
+
+export interface Jobs {
+  load(): Promise<void>;
+  /** The cores of the text lines in an RGB picture whose sides are multiples of 32. */
+  detect(pixels: Pixels): Promise<Box[]>;
+  /** Reads a grey strip 48 pixels high. */
+  recognise(pixels: Pixels): Promise<Sighting[]>;
+}
+
+export interface Request {
+  id: number;
+  job: keyof Jobs;
+  pixels: Pixels;
+}
+
+export type Reply = { id: number; result: unknown } | { id: number; error: string };
+
+const TEXT_CHANCE = 0.25;
+const LEAST_MEAN_CHANCE = 0.45;
+
+/** `gate[0]` is 1 while native code may be running, and `gate[1]` once the process is ending. */
+const gate = workerData as Int32Array;
+const classes = readClasses();
+const sessions: Record<string, InferenceSession> = {};
+
+const runtime = async () => (await import('onnxruntime-node')).default;
+
+async function session(model: 'det' | 'rec') {
+  // One thread: a pool would spin between runs. No memory patterns: each input size would keep its own.
+  sessions[model] ??= await (await runtime()).InferenceSession.create(modelFile(`ch_PP-OCRv4_${model}_infer.onnx`), {
+    intraOpNumThreads: 1,
+    interOpNumThreads: 1,
+    enableMemPattern: false,
+    logSeverityLevel: 4,
+  });
+  return sessions[model];
+}
+
+async function run(model: 'det' | 'rec', { data, width, height, channels }: Pixels) {
+  const area = width * height;
+  const input = new Float32Array(3 * area);
+  for (let plane = 0; plane < 3; plane++) {
+    // The models take blue, green, red.
+    const channel = channels === 1 ? 0 : 2 - plane;
+    for (let i = 0; i < area; i++) input[plane * area + i] = data[i * channels + channel]! / 127.5 - 1;
+  }
+  const { Tensor } = await runtime();
+  const outputs = await (await session(model)).run({ x: new Tensor('float32', input, [1, 3, height, width]) });
+  return Object.values(outputs)[0]!.data as Float32Array;
+}
+
+const jobs: Jobs = {
+  async load() {
+    await session('rec');
+    await session('det');
+  },
+  async detect(pixels) {
+    const chances = await run('det', pixels);
+    const data = new Uint8Array(chances.length);
+    for (let i = 0; i < data.length; i++) data[i] = chances[i]! > TEXT_CHANCE ? 1 : 0;
+    return findBlobs({ ...pixels, channels: 1, data }).flatMap(({ runs, pixels: count, ...box }) => {
+      let sum = 0;
+      for (let i = 0; i < runs.length; i += 3)
+        for (let x = runs[i + 1]!; x < runs[i + 2]!; x++) sum += chances[runs[i]! * pixels.width + x]!;
+      return count >= 6 && sum / count >= LEAST_MEAN_CHANCE ? [box] : [];
+    });
+  },
+  recognise: async (pixels) => decodeSteps(await run('rec', pixels), classes),
+};
+
+async function answer({ id, job, pixels }: Request): Promise<void> {
+  Atomics.store(gate, 0, 1);
+  const leaving = Atomics.load(gate, 1) === 1;
+  const reply: Reply = await (leaving ? Promise.reject('the process is ending') : jobs[job](pixels)).then(
+    (result) => ({ id, result }),
+    (error) => ({ id, error: messageOf(error) }),
+  );
+  Atomics.store(gate, 0, 0);
+  Atomics.notify(gate, 0);
+  parentPort!.postMessage(reply);
+}
+
+let queue = Promise.resolve();
+parentPort!.on('message', (request: Request) => {
+  queue = queue.then(() => answer(request));
+});
