@@ -11,7 +11,7 @@ steps:
   - screenshot: about
   - home
   - launch: Settings
-  - scroll_to: Developer
+  - scroll_to: { text: Developer, max_scrolls: 20 }
   - assert_not_visible: Airplane Mode
   - tap: Developer
   - assert_visible: Show Touches

@@ -17,8 +17,9 @@
 
   const welcome = (email, signOut) => [
     notice(['check', 'green'], 'Welcome', email),
-    group(row('Plan', { value: 'Team' }), row('Projects', { value: '4' })),
     button('Sign Out', signOut, 'secondary.danger'),
+    h('h3', 'Workspace'),
+    group(row('Plan', { value: 'Team' }), row('Projects', { value: '4' })),
   ];
 
   const login = (view) => {

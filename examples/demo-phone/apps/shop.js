@@ -49,9 +49,9 @@
       const checkout = () => Demo.dialog('Confirm purchase', `Pay ${total} for ${count(cart)}?`, ['Place Order', order]);
       return page(
         view,
-        { title: 'Cart', footer: button('Checkout', checkout, 'primary') },
+        { title: 'Cart', footer: [h('.total', h('span', 'Total'), h('b', total)), button('Checkout', checkout, 'primary')] },
         group(cart.map((item, index) => product(item, 'Remove', 'pill.danger', remove(index)))),
-        group(Demo.row('Shipping', { value: 'Free' }), Demo.row('Total', { value: h('b', total) })),
+        group(Demo.row('Shipping', { value: 'Free' }), Demo.row('Returns', { value: '30 days' })),
       );
     },
     order: (view) =>

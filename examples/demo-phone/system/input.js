@@ -77,10 +77,18 @@
   /** `axis` is the direction that the element takes for itself; the other still scrolls. */
   Demo.draggable = (element, handlers, axis = 'xy') => {
     element.dataset.drag = axis;
+    let taken = false;
+    const move = (offset, event) => {
+      taken ||= axis.includes(Math.abs(offset.x) > Math.abs(offset.y) ? 'x' : 'y');
+      handlers.move?.(offset, event);
+    };
     element.addEventListener('pointerdown', (down) => {
+      taken = false;
       handlers.start?.(down);
-      follow(down, handlers);
+      follow(down, { ...handlers, move });
     });
+    // Left alone, Chromium ends the drag in an unseen fling and spends the next tap on stopping it.
+    element.addEventListener('touchmove', (event) => taken && event.cancelable && event.preventDefault(), { passive: false });
     return element;
   };
 
@@ -112,9 +120,9 @@
     true,
   );
 
-  // Losing focus on the way down would drop the keyboard and move the control from under the finger.
+  // A change of focus on the way down would move the keyboard, and with it the control under the finger.
   addEventListener('mousedown', (event) => {
-    if (!event.target.closest('input')) event.preventDefault();
+    if (!event.target.matches('input:focus')) event.preventDefault();
   });
   addEventListener('contextmenu', (event) => event.preventDefault());
 
