@@ -25,6 +25,8 @@ afterAll(() => glass?.close());
 async function fresh(suffix = '', size = { width: 390, height: 844 }) {
   await page.evaluate(() => localStorage.clear());
   await glass.resize(size);
+  // A change of fragment alone would not load the page again.
+  await page.goto('about:blank');
   await page.goto(DEMO_PHONE + suffix);
 }
 const call = (name, ...values) => page.evaluate(([member, list]) => phone[member](...list), [name, values]);
