@@ -1,74 +1,131 @@
-import { type Box, boxOf, clip, grow, heightOf, overlaps, widthOf } from '../core/geometry.ts';
+import { heightOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
 import type { Progress } from '../core/progress.ts';
 import { parseLabel } from './match/label.ts';
-import { inReadingOrder, matchLabel, matchRegex, toTextLine } from './match/lines.ts';
-import type { Glyph } from './ocr/glyph.ts';
-import { hugInk } from './ocr/hug.ts';
-import { inkRuns, liftInk, makeStrip } from './ocr/ink.ts';
+import { type Found, inReadingOrder, matchRegex, toTextLine } from './match/lines.ts';
+import { isWithin, Search } from './match/search.ts';
+import { sharedArea } from './ocr/boxes.ts';
+import { Engines, Scan } from './ocr/engines.ts';
+import { certaintyOf, type Glyph, spell } from './ocr/glyph.ts';
+import {
+  findLanguage,
+  type Host,
+  type LanguageData,
+  languageOfLocale,
+  languagesOfText,
+  requireLanguages,
+} from './ocr/languages.ts';
 import { runModel } from './ocr/models.ts';
-import { placeGlyphs } from './ocr/placing.ts';
-import { blankPixels, drawScaled } from './ocr/plane.ts';
-import type { TextReader } from './text.ts';
+import type { FindOptions, ReadOptions, TextLine, TextMatch, TextQuery, TextReader } from './text.ts';
 
-export interface ReaderOptions {
-  env: NodeJS.ProcessEnv;
-  homeDir: string;
+export interface ReaderOptions extends Host {
+  /** The language of the screens, such as `ru_RU`, unless a call gives another. */
   locale?: string;
 }
 
-export function createReader(options: ReaderOptions): TextReader {
-  let ocrCalls = 0;
-  const pages = new WeakMap<Picture, Glyph[][]>();
-  async function readAll(progress: Progress, picture: Picture) {
-    const scale = 384 / Math.min(picture.width, picture.height);
-    const side = (length: number) => Math.max(32, Math.round((length * scale) / 32) * 32);
-    const small = blankPixels(side(picture.width), side(picture.height), 3);
-    drawScaled(picture, boxOf(picture), small, boxOf(small));
-    const [x, y] = [picture.width / small.width, picture.height / small.height];
-    ocrCalls++;
-    const lines: Glyph[][] = [];
-    for (const core of await runModel(progress, 'detect', small)) {
-      const { left, top, right, bottom } = grow(core, (widthOf(core) * heightOf(core) * 0.8) / (widthOf(core) + heightOf(core)));
-      for (const box of hugInk(picture, clip({ left: left * x, top: top * y, right: right * x, bottom: bottom * y }, picture))) {
-        const ink = liftInk(picture, box);
-        const { strip, place } = makeStrip(ink, boxOf(ink), { height: 48, inkHeight: 32, stretch: 0.9, margin: 6 });
-        ocrCalls++;
-        const seen = (await runModel(progress, 'recognise', strip)).map((s) => ({
-          ...s,
-          at: (s.at * strip.width - place.left) / widthOf(place),
-        }));
-        const move = (b: Box) => ({
-          left: b.left + box.left,
-          top: b.top + box.top,
-          right: b.right + box.left,
-          bottom: b.bottom + box.top,
-        });
-        if (seen.length)
-          lines.push(placeGlyphs(seen, inkRuns(ink), ink.width).map((glyph) => ({ ...glyph, box: move(glyph.box) })));
-      }
-    }
-    return lines.filter((line) => line.length);
-  }
-  async function linesOf(progress: Progress, picture: Picture, regions?: Box[]) {
-    if (!pages.has(picture)) pages.set(picture, await readAll(progress, picture));
-    return pages.get(picture)!.filter((line) => regions?.some((region) => overlaps(region, toTextLine(line).box)) ?? true);
-  }
-  return {
-    get ocrCalls() {
-      return ocrCalls;
-    },
-    warmUp: (progress) => runModel(progress, 'load'),
-    async find(progress, picture, query, { regions } = {}) {
-      const lines = await linesOf(progress, picture, regions);
-      const found = lines.flatMap((line) =>
-        'regex' in query ? matchRegex(query.regex, line) : matchLabel(parseLabel(query.text, query.exact), [line]),
-      );
-      return inReadingOrder(found).sort((a, b) => Number(b.whole) - Number(a.whole));
-    },
-    read: async (progress, picture, { regions } = {}) =>
-      inReadingOrder((await linesOf(progress, picture, regions)).map(toTextLine).filter((line) => line.text)),
-    fork: () => createReader(options),
-    async close() {},
-  };
+/** Lone shapes that are taken for text when no label asks for them. */
+const LONE_CHARACTER = /^(?:[1-9+]|\d\d)$/;
+
+/** Icons and pictures are read as stray characters, without conviction. */
+function isText(glyphs: Glyph[]): boolean {
+  const { text } = spell(glyphs);
+  return /[\p{L}\p{N}+]/u.test(text) && certaintyOf(glyphs) > (text.length <= 2 ? 0.8 : 0.55);
 }
+
+function bestFirst(found: Found[]): TextMatch[] {
+  const rank = (match: Found) => (match.whole ? 0 : 2) + Number(match.doubt > 0.35);
+  return inReadingOrder(found)
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ doubt: _, ...match }) => match);
+}
+
+class Reader implements TextReader {
+  ocrCalls = 0;
+  readonly #options: ReaderOptions;
+  readonly #engines: Engines;
+  readonly #isFork: boolean;
+
+  constructor(options: ReaderOptions, engines?: Engines) {
+    this.#options = options;
+    this.#engines = engines ?? new Engines();
+    this.#isFork = engines !== undefined;
+  }
+
+  async warmUp(progress: Progress, labels: string[]): Promise<void> {
+    const [language] = labels.flatMap((label) => requireLanguages(languagesOfText(label, this.#options.locale), this.#options));
+    await Promise.all([runModel(progress, 'load'), language && this.#engines.tesseract.load(progress, language)]);
+  }
+
+  async find(progress: Progress, picture: Picture, query: TextQuery, options: FindOptions = {}): Promise<TextMatch[]> {
+    if ('regex' in query) {
+      const lines = await this.#readAll(progress, picture, options, query.regex.source);
+      return bestFirst(lines.flatMap((line) => matchRegex(query.regex, line)));
+    }
+    const label = parseLabel(query.text, query.exact);
+    if (!label.letters.length) return [];
+    for (const language of this.#enginesFor(query.text, options)) {
+      const found = await new Search(this.#scan(progress, picture, language), label, options).run();
+      if (found.length) return bestFirst(found);
+    }
+    return [];
+  }
+
+  async read(progress: Progress, picture: Picture, options: ReadOptions = {}): Promise<TextLine[]> {
+    return inReadingOrder((await this.#readAll(progress, picture, options)).map(toTextLine));
+  }
+
+  fork(): TextReader {
+    return new Reader(this.#options, this.#engines);
+  }
+
+  async close(): Promise<void> {
+    if (!this.#isFork) await this.#engines.tesseract.close();
+  }
+
+  #scan(progress: Progress, picture: Picture, language?: LanguageData): Scan {
+    progress.signal.throwIfAborted();
+    return new Scan(this.#engines, progress, picture, () => this.ocrCalls++, language);
+  }
+
+  /** The engines to try for a label, in turn. Undefined is the default engine. */
+  #enginesFor(text: string, { locale = this.#options.locale }: ReadOptions): (LanguageData | undefined)[] {
+    const needed = requireLanguages(languagesOfText(text, locale), this.#options);
+    if (needed.length) return needed;
+    const hinted = /\p{sc=Han}/u.test(text) ? languageOfLocale(locale) : undefined;
+    const second = hinted && findLanguage(hinted, this.#options);
+    return second ? [undefined, second] : [undefined];
+  }
+
+  async #readAll(progress: Progress, picture: Picture, options: ReadOptions, pattern = ''): Promise<Glyph[][]> {
+    const { regions, locale = this.#options.locale } = options;
+    const hinted = languageOfLocale(locale);
+    const named = languagesOfText(pattern, locale);
+    const [language] = requireLanguages(named.length || !hinted ? named : [hinted], this.#options);
+    const scan = this.#scan(progress, picture);
+    const second = language && this.#scan(progress, picture, language);
+    const lines = await scan.page.lines(scan.detect);
+    const texts: Glyph[][] = [];
+    for (const line of lines.filter(({ box }) => isWithin(regions, box))) {
+      const glyphs = second ? likelier(await scan.read(line), await second.read(line)) : await scan.read(line);
+      if (isText(glyphs)) texts.push(glyphs);
+    }
+    const taken = texts.map((glyphs) => toTextLine(glyphs).box);
+    for (const mark of scan.page.marks(lines)) {
+      const { box, runs } = mark;
+      if (!isWithin(regions, box) || runs.length > 2 || heightOf(box) < 8 || taken.some((other) => sharedArea(other, box) > 0.5))
+        continue;
+      const glyphs = await scan.read(mark);
+      if (LONE_CHARACTER.test(spell(glyphs).text) && certaintyOf(glyphs) > 0.9) texts.push(glyphs);
+    }
+    return texts;
+  }
+}
+
+/** The default engine's reading where it is complete and sure, as it is of numbers and Latin words; else the language's. */
+function likelier(usual: Glyph[], foreign: Glyph[]): Glyph[] {
+  const isNative = /\P{ASCII}.*\P{ASCII}/u.test(spell(foreign).text) && certaintyOf(foreign) > 0.9;
+  return !isNative && certaintyOf(usual) > Math.min(0.95, certaintyOf(foreign)) ? usual : foreign;
+}
+
+/** Makes a reader. Nothing is loaded until it is first used. */
+export const createReader = (options: ReaderOptions): TextReader => new Reader(options);

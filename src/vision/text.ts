@@ -30,6 +30,8 @@ export interface TextMatch {
 export interface ReadOptions {
   /** Only lines that overlap these boxes matter. */
   regions?: Box[];
+  /** The language of the screen, such as `ru_RU`. It chooses the engine where no label's script does. */
+  locale?: string;
 }
 
 export interface FindOptions extends ReadOptions {

@@ -51,8 +51,9 @@ export function standsAlone(glyphs: Glyph[], start: number, end: number): boolea
   const before = item(start) ? textOf(glyphs.slice(0, start)) : '';
   const after = item(end) ? (isSpaced(glyphs[end]!) ? ' ' : '') + textOf(glyphs.slice(end)) : '';
   // Thousands may be set apart by a space, and so may a minus sign.
-  if (/^\d{3}(?!\d)/.test(text) && /(?:^|[^\d.,:/])\d{1,3}$/.test(before)) return false;
-  if (/(?:^|[^\d.,:/])\d{1,3}$/.test(text) && /^ \d{3}(?!\d)/.test(after)) return false;
+  const [joinedBefore, joinedAfter] = [glyphs[start]!.gap !== 'newline', glyphs[end]?.gap !== 'newline'];
+  if (joinedBefore && /^\d{3}(?!\d)/.test(text) && /(?:^|[^\d.,:/])\d{1,3}$/.test(before)) return false;
+  if (joinedAfter && /(?:^|[^\d.,:/])\d{1,3}$/.test(text) && /^ \d{3}(?!\d)/.test(after)) return false;
   if (/^\p{Sc}?\d/u.test(text) && before === '-') return false;
   return !NEGATION_BEFORE.test(before) && !NEGATION_AFTER.test(after);
 }

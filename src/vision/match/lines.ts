@@ -34,7 +34,7 @@ function isWhole(line: Glyph[], start: number, end: number): boolean {
 export function matchLabel(label: Label, lines: Glyph[][]): Found[] {
   const rows = lines
     .filter((line) => line.length)
-    .map((line) => line.map((glyph, index): Glyph => (index ? glyph : { ...glyph, gap: 'space' })));
+    .map((line) => line.map((glyph, index): Glyph => (index ? glyph : { ...glyph, gap: 'newline' })));
   const glyphs = rows.flat();
   const found: Found[] = [];
   let taken = 0;

@@ -11,7 +11,7 @@ export interface Span {
 }
 
 /** Shapes that many fonts draw the same, so that no engine can be sure. */
-const TWINS = ['Il|', 'x×', '一-', 'ー一-', '口ロ', '力カ', '工エ', '二ニ', '夕タ', '卜ト', 'へヘ'];
+const TWINS = ['Il|', 'xX×✕', '+十', '一-', 'ー一-', '口ロ', '力カ', '工エ', '二ニ', '夕タ', '卜ト', 'へヘ'];
 /** Latin letters and the Cyrillic or Greek ones drawn like them. */
 const HOMOGLYPHS = 'aаα bвβ cс eеε hнη kкκ mмμ oоο pрρ tтτ xхχ yу'.split(' ');
 const LOOK_ALIKES = ['o0', 'il1|!', 's5', 'z2', 'b8', 'g9q', '\'"', '°o0'];

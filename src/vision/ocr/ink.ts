@@ -119,7 +119,7 @@ export function makeStrip(
   part: Box,
   { height, inkHeight, stretch, margin }: StripShape,
 ): { strip: Pixels; place: Box } {
-  const scale = inkHeight / Math.max(heightOf(part), 6);
+  const scale = inkHeight / heightOf(part);
   const width = Math.min(WIDEST_STRIP, Math.max(2, Math.round(widthOf(part) * scale * stretch)));
   const tall = Math.max(1, Math.round(heightOf(part) * scale));
   const strip = blankPixels(Math.max(24, Math.ceil((width + 2 * margin) / 8) * 8), height);

@@ -1,5 +1,5 @@
 import { type Box, heightOf, union, widthOf } from '../../core/geometry.ts';
-import { type Glyph, type Sighting, UNREAD } from './glyph.ts';
+import { type Glyph, type Sighting, UNREAD, WIDE_GAP } from './glyph.ts';
 import type { Run } from './ink.ts';
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー\u3000-\u303f\uff00-\uffef]/u;
@@ -34,7 +34,7 @@ function shareInk(seen: Sighting[], runs: Run[], width: number, height: number):
 
 /** The recogniser drops many spaces, so the ink decides and the recogniser breaks ties. Gaps are in line heights. */
 function judgeGap(gap: number, usual: number, space: number, before: string, after: string): Glyph['gap'] {
-  if (gap >= Math.max(0.68, usual * 3.5) && !/[\u3000-\u303f\uff00-\uffef]/.test(before + after)) return 'wide';
+  if (gap >= Math.max(WIDE_GAP, usual * 3.5) && !/[\u3000-\u303f\uff00-\uffef]/.test(before + after)) return 'wide';
   if (UNSPACED.test(before) && UNSPACED.test(after))
     return gap > usual + 0.45 && /^\p{L}+$/u.test(before + after) ? 'space' : 'none';
   const slim = Number(SLIM.test(before)) + Number(SLIM.test(after));

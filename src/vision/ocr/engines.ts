@@ -1,0 +1,99 @@
+import { type Box, boxOf, heightOf, widthOf } from '../../core/geometry.ts';
+import type { Picture } from '../../core/picture.ts';
+import type { Progress } from '../../core/progress.ts';
+import { moveBox } from './boxes.ts';
+import { Cache } from './cache.ts';
+import { detectLines } from './detector.ts';
+import type { Glyph, Sighting } from './glyph.ts';
+import { makeStrip, type StripShape } from './ink.ts';
+import type { LanguageData } from './languages.ts';
+import type { Line } from './line.ts';
+import { runModel } from './models.ts';
+import { Page } from './page.ts';
+import { placeGlyphs } from './placing.ts';
+import { nameSigns } from './signs.ts';
+import { Tesseract } from './tesseract.ts';
+
+/** How a line is shown to an engine: `quick` first, and the others for a second look. */
+export type Look = 'quick' | 'wide' | 'large';
+
+const SHAPES: Record<Look, StripShape> = {
+  quick: { height: 48, inkHeight: 30, stretch: 0.8, margin: 5 },
+  wide: { height: 48, inkHeight: 28, stretch: 1.35, margin: 16 },
+  large: { height: 48, inkHeight: 38, stretch: 1, margin: 12 },
+};
+const TESSERACT_SHAPES: Record<Look, StripShape> = {
+  quick: { height: 48, inkHeight: 34, stretch: 1, margin: 12 },
+  wide: { height: 48, inkHeight: 28, stretch: 1.15, margin: 16 },
+  large: { height: 48, inkHeight: 42, stretch: 1, margin: 12 },
+};
+const MARK_SHAPE: StripShape = { height: 48, inkHeight: 24, stretch: 1, margin: 4 };
+
+const MOST_CACHED_GLYPHS = 30_000;
+const MOST_CACHED_BOXES = 4000;
+
+/** What readers share: the engines, and what these have seen. */
+export class Engines {
+  readonly tesseract = new Tesseract();
+  readonly pages = new WeakMap<Picture, Page>();
+  readonly readings = new Cache<Glyph[]>(MOST_CACHED_GLYPHS);
+  readonly detections = new Cache<Box[]>(MOST_CACHED_BOXES);
+}
+
+/** One call's view of one picture, through one engine: the default, or tesseract for a language. */
+export class Scan {
+  readonly page: Page;
+  readonly language: LanguageData | undefined;
+  readonly #engines: Engines;
+  readonly #progress: Progress;
+  readonly #count: () => void;
+
+  constructor(engines: Engines, progress: Progress, picture: Picture, count: () => void, language?: LanguageData) {
+    this.page = engines.pages.get(picture) ?? new Page(picture);
+    engines.pages.set(picture, this.page);
+    this.language = language;
+    this.#engines = engines;
+    this.#progress = progress;
+    this.#count = count;
+  }
+
+  readonly detect = (picture: Picture, patches: Box[], zoom: number): Promise<Box[]> =>
+    detectLines(picture, patches, zoom, this.#engines.detections, (sheet) => {
+      this.#count();
+      return runModel(this.#progress, 'detect', sheet);
+    });
+
+  hasRead(line: Line): boolean {
+    return this.#engines.readings.get(this.#key(line, 'quick', boxOf(line.ink))) !== undefined;
+  }
+
+  /** The glyphs of the line, or of a part of its ink, with boxes in the picture. */
+  async read(line: Line, look: Look = 'quick', part = boxOf(line.ink)): Promise<Glyph[]> {
+    const key = this.#key(line, look, part);
+    let glyphs = this.#engines.readings.get(key);
+    if (!glyphs) {
+      const runs = line.runs.filter((run) => run.right > part.left && run.left < part.right);
+      glyphs = nameSigns(placeGlyphs(await this.#recognise(line, look, part), runs, line.ink.width), line.ink);
+      this.#engines.readings.set(key, glyphs, glyphs.length + 1);
+    }
+    return glyphs.map((glyph) => ({ ...glyph, box: moveBox(glyph.box, line.box.left, line.box.top) }));
+  }
+
+  #key(line: Line, look: Look, part: Box): string {
+    return `${line.key} ${line.isMark} ${this.language?.code} ${look} ${part.left} ${part.right}`;
+  }
+
+  async #recognise({ ink, isMark }: Line, look: Look, part: Box): Promise<Sighting[]> {
+    const usual = (this.language ? TESSERACT_SHAPES : SHAPES)[look];
+    // A lone dash has no height of its own to go by.
+    const flat = Math.min(1, (heightOf(part) / widthOf(part)) * 1.2);
+    const shape = isMark && look === 'quick' ? { ...MARK_SHAPE, inkHeight: MARK_SHAPE.inkHeight * flat } : usual;
+    const { strip, place } = makeStrip(ink, part, shape);
+    this.#count();
+    const sightings = await (this.language
+      ? this.#engines.tesseract.recognise(this.#progress, this.language, strip)
+      : runModel(this.#progress, 'recognise', strip));
+    const inInk = (at: number) => (part.left + ((at * strip.width - place.left) / widthOf(place)) * widthOf(part)) / ink.width;
+    return sightings.map((sighting) => ({ ...sighting, at: inInk(sighting.at) }));
+  }
+}

@@ -1,0 +1,64 @@
+import { type Box, centerOf, heightOf, union } from '../../core/geometry.ts';
+import type { Picture } from '../../core/picture.ts';
+import { gapAcross, gapDown } from './boxes.ts';
+import { fingerprint, type Ink, inkRuns, liftInk, type Run } from './ink.ts';
+
+/** A line of text that has been found, and perhaps not read. */
+export interface Line {
+  box: Box;
+  ink: Ink;
+  runs: Run[];
+  /** The same for the same ink anywhere. */
+  key: string;
+  baseline: number;
+  /** A lone shape, more likely an icon than a character. */
+  isMark: boolean;
+}
+
+export function liftLine(picture: Picture, box: Box, isMark = false): Line {
+  const ink = liftInk(picture, box);
+  const runs = inkRuns(ink);
+  const bottoms = runs.map((run) => run.bottom).sort((a, b) => a - b);
+  return { box, ink, runs, key: fingerprint(ink), baseline: box.top + (bottoms[bottoms.length >> 1] ?? ink.height), isMark };
+}
+
+/** The line's runs, in groups parted by at least `gap` line heights. */
+export function splitRuns({ runs, ink }: Line, gap: number): Box[] {
+  const groups: Box[] = [];
+  for (const run of runs) {
+    const last = groups.at(-1);
+    if (last && run.left - last.right < ink.height * gap) groups[groups.length - 1] = union(last, run);
+    else groups.push(run);
+  }
+  return groups;
+}
+
+/** Whether a divider or the edge of a row lies between the lines. */
+function isRuledOff({ data, width, channels }: Picture, upper: Line, lower: Line): boolean {
+  const [left, right] = [Math.max(upper.box.left, lower.box.left), Math.min(upper.box.right, lower.box.right)];
+  const green = (x: number, y: number) => data[(y * width + x) * channels + 1]!;
+  for (let y = upper.box.bottom + 1; y < lower.box.top - 1; y++) {
+    let changed = 0;
+    for (let x = left; x < right; x++) if (Math.abs(green(x, y) - green(x, y - 2)) > 8) changed++;
+    if (changed > (right - left) * 0.9) return true;
+  }
+  return false;
+}
+
+/** Whether `lower` could carry on the text of `upper`: the same style, aligned, and at a paragraph's spacing. */
+export function wrapsTo(picture: Picture, upper: Line, lower: Line): boolean {
+  const [a, b] = [upper.box, lower.box];
+  if (upper.isMark || lower.isMark || gapAcross(a, b) >= 0 || gapDown(a, b) > heightOf(a) + heightOf(b)) return false;
+  const ascents = [upper.baseline - a.top, lower.baseline - b.top];
+  const ascent = Math.max(...ascents);
+  const pitch = lower.baseline - upper.baseline;
+  if (pitch < ascent * 0.9 || pitch > ascent * 2.2 || ascent > Math.min(...ascents) * 1.5) return false;
+  const offsets = [a.left - b.left, a.right - b.right, centerOf(a).x - centerOf(b).x];
+  const strength = upper.ink.contrast / lower.ink.contrast;
+  return (
+    offsets.some((offset) => Math.abs(offset) < ascent * 2) &&
+    strength > 0.5 &&
+    strength < 2 &&
+    !isRuledOff(picture, upper, lower)
+  );
+}
