@@ -16,7 +16,8 @@ import { BLOCKED, choosePhone, findPhone, requireLive, resume, stateOf, systemPr
 /** A slower drag neither flings a list nor turns a page. */
 const FLICK_MS = 100;
 
-const asFlick = (gesture: Gesture): Gesture => (gesture.kind === 'swipe' ? { ...gesture, ms: Math.min(gesture.ms, FLICK_MS) } : gesture);
+const asFlick = (gesture: Gesture): Gesture =>
+  gesture.kind === 'swipe' ? { ...gesture, ms: Math.min(gesture.ms, FLICK_MS) } : gesture;
 
 function requireSystem(): void {
   const problem = systemProblem();
@@ -28,13 +29,31 @@ export default defineDriver({
   options: Type.Object({
     ...selectorOptions,
     layout: Type.Optional(
-      Type.String({ minLength: 1, description: "The phone's hardware keyboard layout by its macOS name, such as Canadian-CSA. US by default." }),
+      Type.String({
+        minLength: 1,
+        description: "The phone's hardware keyboard layout by its macOS name, such as Canadian-CSA. US by default.",
+      }),
     ),
     wheel_scale: Type.Optional(
-      Type.Number({ exclusiveMinimum: 0, maximum: 20, description: 'Wheel pixels for each point that a list should move. 3 by default.' }),
+      Type.Number({
+        exclusiveMinimum: 0,
+        maximum: 20,
+        description: 'Wheel pixels for each point that a list should move. 3 by default.',
+      }),
     ),
   }),
-  capabilities: ['home', 'appSwitcher', 'spotlight', 'shake', 'clearText', 'launch', 'openUrl', 'resetApp', 'setNetwork', 'observe'],
+  capabilities: [
+    'home',
+    'appSwitcher',
+    'spotlight',
+    'shake',
+    'clearText',
+    'launch',
+    'openUrl',
+    'resetApp',
+    'setNetwork',
+    'observe',
+  ],
   // A Mac mirrors one phone at a time.
   identify: async () => 'iPhone Mirroring',
 

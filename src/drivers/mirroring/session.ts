@@ -21,8 +21,13 @@ export function systemProblem(): MirroirError | undefined {
 }
 
 /** The app's name is translated, so only its bundle id finds it. The phone's window bears that name; Settings does not. */
-export function findPhone(windows: WindowInfo[], { bundle_id, window_title_contains = '' }: Selector = {}): WindowInfo | undefined {
-  const own = windows.filter(({ bundleId, title }) => bundleId === (bundle_id || BUNDLE_ID) && title.includes(window_title_contains));
+export function findPhone(
+  windows: WindowInfo[],
+  { bundle_id, window_title_contains = '' }: Selector = {},
+): WindowInfo | undefined {
+  const own = windows.filter(
+    ({ bundleId, title }) => bundleId === (bundle_id || BUNDLE_ID) && title.includes(window_title_contains),
+  );
   const named = own.filter(({ title, programs }) => title === programs[0]);
   return (named.length > 0 ? named : own).sort((a, b) => areaOf(b.bounds) - areaOf(a.bounds))[0];
 }

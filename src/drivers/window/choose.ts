@@ -10,8 +10,10 @@ export interface Selector {
 }
 
 const same = (a: string | undefined, b: string | undefined) => Boolean(a) && a?.toLowerCase() === b?.toLowerCase();
-const runs = (window: WindowInfo, name: string | undefined) => [window.bundleId, ...window.programs].some((one) => same(one, name));
-const listed = (windows: WindowInfo[]) => windows.map(({ title, programs }) => `${JSON.stringify(title)} (${programs[0] ?? '?'})`).join(', ');
+const runs = (window: WindowInfo, name: string | undefined) =>
+  [window.bundleId, ...window.programs].some((one) => same(one, name));
+const listed = (windows: WindowInfo[]) =>
+  windows.map(({ title, programs }) => `${JSON.stringify(title)} (${programs[0] ?? '?'})`).join(', ');
 const firstFound = (...tiers: WindowInfo[][]) => tiers.find((tier) => tier.length > 0) ?? [];
 
 function titled(windows: WindowInfo[], text: string): WindowInfo[] {
@@ -35,8 +37,15 @@ export function chooseWindow(windows: WindowInfo[], selector: Selector): WindowI
   let matches = windows;
   if (bundle_id || process_name) matches = matches.filter((window) => runs(window, bundle_id) || runs(window, process_name));
   if (window_title_contains) matches = titled(matches, window_title_contains);
-  if (address) matches = firstFound(titled(matches, address), matches.filter((window) => runs(window, address)));
-  const [window, ...others] = firstFound(matches.filter(({ shown }) => shown), matches);
+  if (address)
+    matches = firstFound(
+      titled(matches, address),
+      matches.filter((window) => runs(window, address)),
+    );
+  const [window, ...others] = firstFound(
+    matches.filter(({ shown }) => shown),
+    matches,
+  );
   if (!window) {
     throw new MirroirError('setup', `No window matches ${wanted.join(' and ')}`, {
       hint: windows.length > 0 ? `Open it first. The windows now are ${listed(windows)}.` : 'Open it first.',

@@ -27,7 +27,10 @@ export default defineDriver({
           spotlight: shortcut('`spotlight` and `launch`'),
           shake: shortcut('`shake`'),
         },
-        { additionalProperties: false, description: "The window's shortcuts for the phone's buttons. Each one enables its step." },
+        {
+          additionalProperties: false,
+          description: "The window's shortcuts for the phone's buttons. Each one enables its step.",
+        },
       ),
     ),
   }),
@@ -37,10 +40,16 @@ export default defineDriver({
   async connect(progress, { address, options }, context) {
     const { app_switcher, ...named } = options.keys ?? {};
     const keys = Object.fromEntries(
-      Object.entries({ ...named, appSwitcher: app_switcher }).flatMap(([name, text]) => (text ? [[name, parseKeyPress(text)]] : [])),
+      Object.entries({ ...named, appSwitcher: app_switcher }).flatMap(([name, text]) =>
+        text ? [[name, parseKeyPress(text)]] : [],
+      ),
     );
     const surface = await Surface.open(progress, context, (windows) => chooseWindow(windows, { address, ...options }));
-    return windowDriver(surface, context, { keys, wheelFor: options.scroll === 'wheel' ? ['swipe', 'scroll'] : [], wheelScale: 1 });
+    return windowDriver(surface, context, {
+      keys,
+      wheelFor: options.scroll === 'wheel' ? ['swipe', 'scroll'] : [],
+      wheelScale: 1,
+    });
   },
   checks: windowChecks,
 });

@@ -8,7 +8,9 @@ const chordsOf = (layout: Layout, character: string) => layout.characters.find((
 
 export function chordForKey(layout: Layout, { key, modifiers }: KeyPress): Chord {
   // Caps Lock swaps the cases on X11, and a shortcut means the letter's key either way.
-  const ways = isNamedKey(key) ? [] : layout.characters.filter(([made, chords]) => made.toLowerCase() === key && chords.length === 1);
+  const ways = isNamedKey(key)
+    ? []
+    : layout.characters.filter(([made, chords]) => made.toLowerCase() === key && chords.length === 1);
   const code = isNamedKey(key) ? layout.named[key] : undefined;
   const chord = code === undefined ? ways[0]?.[1][0] : { code, modifiers: [] };
   if (!chord) throw new MirroirError('unsupported', `This keyboard has no "${key}" key`, { hint: 'Tap the control instead.' });

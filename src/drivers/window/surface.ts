@@ -53,7 +53,11 @@ export class Surface {
       const [problem, hint] = REFUSALS[refusal];
       firstRefused ??= progress.now();
       if (progress.now() - firstRefused > FOCUS_TIMEOUT_MS)
-        throw new MirroirError('device_error', `The window ${JSON.stringify(this.#title)} ${problem}, so the input was not sent`, { hint });
+        throw new MirroirError(
+          'device_error',
+          `The window ${JSON.stringify(this.#title)} ${problem}, so the input was not sent`,
+          { hint },
+        );
       if (refusal !== 'busy' && progress.now() - asked > ACTIVATE_EVERY_MS) {
         progress.log(`the window is ${refusal}; bringing it to the front`);
         asked = progress.now();
@@ -65,14 +69,19 @@ export class Surface {
 
   async capture(progress: Progress): Promise<Frame> {
     const { host, id } = this;
-    if (!(await host.call(progress, 'placement', id)).shown) await this.deliver(progress, () => host.call(progress, 'checkFocus', id));
+    if (!(await host.call(progress, 'placement', id)).shown)
+      await this.deliver(progress, () => host.call(progress, 'checkFocus', id));
     const at = progress.now();
     return { ...(await host.call(progress, 'capture', id)), at };
   }
 }
 
 /** Names the chosen window without touching it. */
-export const identifyWindow = (progress: Progress, { env }: DriverContext, choose: (windows: WindowInfo[]) => WindowInfo): Promise<string> =>
+export const identifyWindow = (
+  progress: Progress,
+  { env }: DriverContext,
+  choose: (windows: WindowInfo[]) => WindowInfo,
+): Promise<string> =>
   withHost(progress, env, async (host) => {
     await requirePermissions(progress, host);
     const display = os.platform() === 'darwin' ? 'mac' : env.DISPLAY?.replace(/\.\d+$/, '');

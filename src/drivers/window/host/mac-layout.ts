@@ -4,7 +4,18 @@ import type { Chord, Desktop, Layout } from '../desktop.ts';
 import type { Apple, Ref } from './apple.ts';
 import type { CoreFoundation } from './core-foundation.ts';
 
-const NAMED = { return: 36, tab: 48, space: 49, backspace: 51, escape: 53, forward_delete: 117, left: 123, right: 124, down: 125, up: 126 };
+const NAMED = {
+  return: 36,
+  tab: 48,
+  space: 49,
+  backspace: 51,
+  escape: 53,
+  forward_delete: 117,
+  left: 123,
+  right: 124,
+  down: 125,
+  up: 126,
+};
 /** Carbon's modifier bits, shifted right by 8. */
 const LEVELS: [state: number, modifiers: Chord['modifiers']][] = [
   [0, []],
@@ -62,11 +73,15 @@ export function macLayout(apple: Apple, cf: CoreFoundation): Pick<Desktop, 'layo
   return {
     layout: (name) =>
       cf.scoped(() => {
-        if (name === undefined) return { named: NAMED, characters: charactersOf(cf.own(apple.copyCurrentLayout()), (code) => code) };
+        if (name === undefined)
+          return { named: NAMED, characters: charactersOf(cf.own(apple.copyCurrentLayout()), (code) => code) };
         // A named layout is a phone's. It ignores the section key under US, and swaps it with the grave key under others.
         const swapped = name.replace(PREFIX, '') === 'US' ? { [SECTION]: undefined } : { [SECTION]: GRAVE, [GRAVE]: SECTION };
         const moved = new Map(Object.entries(swapped).map(([from, to]) => [Number(from), to]));
-        return { named: NAMED, characters: charactersOf(sourceNamed(name), (code) => (moved.has(code) ? moved.get(code) : code)) };
+        return {
+          named: NAMED,
+          characters: charactersOf(sourceNamed(name), (code) => (moved.has(code) ? moved.get(code) : code)),
+        };
       }),
     codeOfScan: (scan) => SCAN_RUNS.map(([first, codes]) => codes[scan - first]).find((code) => code !== undefined),
   };

@@ -45,7 +45,8 @@ export function openMac(): Desktop {
           };
         }),
     );
-  const entryOf = (id: number) => list(LIST.onScreen).find((entry) => entry.id === id) ?? list(LIST.all).find((entry) => entry.id === id);
+  const entryOf = (id: number) =>
+    list(LIST.onScreen).find((entry) => entry.id === id) ?? list(LIST.all).find((entry) => entry.id === id);
 
   function programOf(pid: number): { executable: string; bundleId: string | undefined } {
     const buffer = Buffer.alloc(4096);

@@ -16,7 +16,8 @@ async function open(): Promise<Service> {
 
 /** Anything thrown without a code while loading is a missing or broken native package. */
 function explain(error: unknown): MirroirError {
-  if (error instanceof MirroirError || !/cannot find|native|\.node\b|shared object/i.test(messageOf(error))) return toMirroirError(error);
+  if (error instanceof MirroirError || !/cannot find|native|\.node\b|shared object/i.test(messageOf(error)))
+    return toMirroirError(error);
   return new MirroirError('setup', `A native package does not load: ${messageOf(error).split('\n')[0]}`, {
     hint: 'Install mirroir with its optional packages (npm install --include=optional) and the libraries in docs/window.md.',
   });

@@ -20,7 +20,12 @@ const LEFT_BUTTON = 1;
 const VERTICAL = 3;
 
 /** Listens to all of the desktop's input and reports what is aimed at the window. Times are in ms since the epoch. */
-export function observe(desktop: Desktop, id: number, options: ObserveOptions, report: (input: ObservedInput) => void): () => void {
+export function observe(
+  desktop: Desktop,
+  id: number,
+  options: ObserveOptions,
+  report: (input: ObservedInput) => void,
+): () => void {
   const now = () => performance.timeOrigin + performance.now();
   const isOpen = () => !options.onlyWhileBare || desktop.controls?.(id)?.length === 0;
   const history = new FocusHistory();

@@ -86,7 +86,8 @@ export function createService(desktop: Desktop, report: (input: ObservedInput) =
       desktop.pointer('drag', held.point, held.clicks);
     },
     lift,
-    wheel: (id: number, at: Point, by: Point, phase: WheelPhase) => guarded(id, [at], () => desktop.wheel(onScreen(id, at), by, phase)),
+    wheel: (id: number, at: Point, by: Point, phase: WheelPhase) =>
+      guarded(id, [at], () => desktop.wheel(onScreen(id, at), by, phase)),
     press: (id: number, key: Chord | string) => guarded(id, [], () => desktop.press(key)),
 
     async observe(id: number, options: ObserveOptions): Promise<void> {

@@ -49,7 +49,9 @@ export function loadXlib() {
     translate: x11<number>(
       'int XTranslateCoordinates(void *, ulong from, ulong to, int x, int y, _Out_ int *toX, _Out_ int *toY, _Out_ ulong *child)',
     ),
-    tree: x11<number>('int XQueryTree(void *, ulong, _Out_ ulong *root, _Out_ ulong *parent, _Out_ void **children, _Out_ uint *)'),
+    tree: x11<number>(
+      'int XQueryTree(void *, ulong, _Out_ ulong *root, _Out_ ulong *parent, _Out_ void **children, _Out_ uint *)',
+    ),
     focus: x11('int XGetInputFocus(void *display, _Out_ ulong *window, _Out_ int *revert)'),
     queryPointer: x11(
       'int XQueryPointer(void *, ulong, _Out_ ulong *, _Out_ ulong *, _Out_ int *, _Out_ int *, _Out_ int *, _Out_ int *, _Out_ uint *state)',
