@@ -8,7 +8,9 @@ export const PROBE = pathToFileURL(packageFile('test/rigs/probe.html')).href;
 
 /** The glass of a simulated phone: a touch page that a rig shows and feeds. Points are screen fractions. */
 export async function openPhone({ url = DEMO_PHONE, width = 390, height = 844, scale = 2 } = {}) {
-  const browser = await chromium.launch({ executablePath: await findBrowser(undefined, process.env) });
+  // With an emulated scale alone, a touch that arrives during a screenshot lands at its position divided by the scale.
+  const args = [`--force-device-scale-factor=${scale}`];
+  const browser = await chromium.launch({ executablePath: await findBrowser(undefined, process.env), args });
   const page = await browser.newPage({ viewport: null, hasTouch: true });
   const cdp = await page.context().newCDPSession(page);
   const size = { width, height };
