@@ -25,7 +25,7 @@ const DOUBLE_TAP_GAP_MS = 60;
 /** Past the long-press time of Android and iOS. */
 const PICK_UP_MS = 650;
 /** Longer than the 100 ms over which phones measure a fling's speed. */
-const REST_MS = 130;
+export const REST_MS = 130;
 
 /** A gesture as timed strokes, for drivers that play raw touches. `holdMs` is how long a tap stays down. */
 export function strokesOf(gesture: Gesture, holdMs: number): Stroke[] {

@@ -32,6 +32,8 @@ const META_STATES: Record<Modifier, number> = { shift: 0x1, option: 0x2, control
 export function androidKey({ key, modifiers }: KeyPress): { keycode: number; metastate: number } {
   const keycode = KEYCODES[key];
   if (keycode === undefined)
-    throw new MirroirError('unsupported', `Android has no "${key}" key`, { hint: 'Use the type step, or name the key under it with shift.' });
+    throw new MirroirError('unsupported', `Android has no "${key}" key`, {
+      hint: 'Use the type step, or name the key under it with shift.',
+    });
   return { keycode, metastate: modifiers.reduce((state, name) => state | META_STATES[name], 0) };
 }

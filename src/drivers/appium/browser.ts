@@ -30,7 +30,9 @@ export const desktopBrowser: Dialect = async (progress, { session, target, conte
   const { url: start, apps = {} } = target.options;
   const gapMs = (context.settings.keystrokeDelayUs ?? 0) / 1000;
   const open = (progress: Progress, url: string) =>
-    call(progress, 'Opening the page', (browser) => browser.navigateTo(url), { hint: "Check that the browser's computer can reach it." });
+    call(progress, 'Opening the page', (browser) => browser.navigateTo(url), {
+      hint: "Check that the browser's computer can reach it.",
+    });
   const script = <T>(progress: Progress, source: string): Promise<T> =>
     call(progress, 'A script', (browser) => browser.executeScript(source, []));
 

@@ -15,14 +15,24 @@ async function serverStatus(progress: Progress, endpoint: Endpoint): Promise<Che
   try {
     const { status, body } = await progress.within(10_000, 'the request', async ({ signal }) => {
       const response = await fetch(`${place}/status${endpoint.url.search}`, { headers: endpoint.headers, signal });
-      const body = (await response.json().catch(() => undefined)) as { value?: { ready?: boolean; message?: string } } | undefined;
+      const body = (await response.json().catch(() => undefined)) as
+        | { value?: { ready?: boolean; message?: string } }
+        | undefined;
       return { status: response.status, body };
     });
-    if (status === 401 || status === 403) return fail('refuses the credentials', 'Check the variables that "user" and "key" name.');
+    if (status === 401 || status === 403)
+      return fail('refuses the credentials', 'Check the variables that "user" and "key" name.');
     if (status !== 200 || !body?.value)
-      return fail(`is not a WebDriver server (HTTP ${status})`, 'Check the path: Appium 2 and 3 have none, and clouds use /wd/hub.');
+      return fail(
+        `is not a WebDriver server (HTTP ${status})`,
+        'Check the path: Appium 2 and 3 have none, and clouds use /wd/hub.',
+      );
     if (body.value.ready !== false) return { status: 'pass', message: `${place} is ready` };
-    return { status: 'warn', message: `${place} is not ready: ${body.value.message}`, hint: 'Attach a node, or wait for a free slot.' };
+    return {
+      status: 'warn',
+      message: `${place} is not ready: ${body.value.message}`,
+      hint: 'Attach a node, or wait for a free slot.',
+    };
   } catch (error) {
     progress.signal.throwIfAborted();
     const reason = ((error as Error).cause as NodeJS.ErrnoException | undefined)?.code ?? messageOf(error);

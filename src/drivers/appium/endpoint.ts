@@ -46,7 +46,9 @@ export function endpointOf({ address, options }: AppiumTarget, { env, addSecret 
     text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback: string | undefined, at: number) => {
       const value = env[name] || fallback;
       if (value === undefined)
-        throw new MirroirError('bad_input', `The appium target needs the variable ${name}`, { hint: `Set ${name} in the environment.` });
+        throw new MirroirError('bad_input', `The appium target needs the variable ${name}`, {
+          hint: `Set ${name} in the environment.`,
+        });
       if (SECRET_NAME.test(name)) hide(value);
       return escaped(value, text.slice(0, at));
     });

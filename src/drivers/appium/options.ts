@@ -18,7 +18,11 @@ export const AppiumOptions = Type.Object({
   ),
   url: text('For a desktop browser: the page that each scenario starts on.'),
   startTimeout: Type.Optional(
-    Type.Number({ exclusiveMinimum: 0, maximum: 3600, description: "Seconds to wait for a session, a grid's queue included. Default: 300." }),
+    Type.Number({
+      exclusiveMinimum: 0,
+      maximum: 3600,
+      description: "Seconds to wait for a session, a grid's queue included. Default: 300.",
+    }),
   ),
 });
 

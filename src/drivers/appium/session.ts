@@ -80,7 +80,9 @@ function startKeeper(request: KeeperRequest, { env }: DriverContext) {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
-  const exited = new Promise<boolean>((resolve) => child.on('error', () => resolve(false)).on('exit', (code) => resolve(code === 0)));
+  const exited = new Promise<boolean>((resolve) =>
+    child.on('error', () => resolve(false)).on('exit', (code) => resolve(code === 0)),
+  );
   const opened = new Promise<KeeperReply>((resolve) => {
     child.once('message', resolve);
     exited.then(() => resolve({ error: 'the process that opens it ended' }));
@@ -93,10 +95,18 @@ function startKeeper(request: KeeperRequest, { env }: DriverContext) {
   return { opened, exited, release };
 }
 
-export async function openSession(progress: Progress, endpoint: Endpoint, startMs: number, context: DriverContext): Promise<Session> {
+export async function openSession(
+  progress: Progress,
+  endpoint: Endpoint,
+  startMs: number,
+  context: DriverContext,
+): Promise<Session> {
   const connection = connectionTo(endpoint);
   const place = placeOf(endpoint);
-  const wanted = { ...endpoint.capabilities, ...('browserName' in endpoint.capabilities && { 'wdio:enforceWebDriverClassic': true }) };
+  const wanted = {
+    ...endpoint.capabilities,
+    ...('browserName' in endpoint.capabilities && { 'wdio:enforceWebDriverClassic': true }),
+  };
   // The keeper outwaits us, to delete a session that starts just too late.
   const keeper = startKeeper({ ...connection, capabilities: wanted, connectionRetryTimeout: startMs + 600_000 }, context);
   const signals = new AsyncLocalStorage<AbortSignal>();
@@ -135,9 +145,11 @@ export async function openSession(progress: Progress, endpoint: Endpoint, startM
     if (deleted === undefined) progress.log(`session ${browser.sessionId} is still being closed`);
     if (deleted !== false) return;
     // A second try does no harm, and the keeper may have been killed.
-    await call(progress, 'Closing', (browser) => browser.deleteSession(), { extraMs: CLOSE_MS - CALL_MS }).catch((error: MirroirError) => {
-      if (error.code !== 'device_lost') context.notify(`Session ${browser.sessionId} may still be open: ${messageOf(error)}`);
-    });
+    await call(progress, 'Closing', (browser) => browser.deleteSession(), { extraMs: CLOSE_MS - CALL_MS }).catch(
+      (error: MirroirError) => {
+        if (error.code !== 'device_lost') context.notify(`Session ${browser.sessionId} may still be open: ${messageOf(error)}`);
+      },
+    );
   }
   let closing: Promise<void> | undefined;
 

@@ -34,7 +34,8 @@ export const uiautomator2: Dialect = async (progress, { session, target, context
   }
 
   const resolve = (app: string): App | undefined =>
-    known.find(({ id, name }) => id === app || name.toLowerCase() === app.toLowerCase()) ?? (PACKAGE.test(app) ? { id: app } : undefined);
+    known.find(({ id, name }) => id === app || name.toLowerCase() === app.toLowerCase()) ??
+    (PACKAGE.test(app) ? { id: app } : undefined);
 
   /** Appium knows no display names, so the icon is tapped: on the home screen, else in the app drawer. */
   async function tapIcon(app: string, hands: Hands): Promise<void> {
@@ -91,7 +92,9 @@ export const uiautomator2: Dialect = async (progress, { session, target, context
     setNetwork: (progress, mode) => mobile(progress, 'setConnectivity', CONNECTIVITY[mode]),
     async rotate(progress, orientation) {
       const hint = 'The app in front may not allow that orientation.';
-      await call(progress, 'Rotating', (browser) => browser.rotateDevice(0, 0, DEGREES[orientation]), { hint }).finally(forgetSize);
+      await call(progress, 'Rotating', (browser) => browser.rotateDevice(0, 0, DEGREES[orientation]), { hint }).finally(
+        forgetSize,
+      );
     },
     recordVideo: videoRecorder(session, {}),
   };

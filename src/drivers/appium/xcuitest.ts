@@ -13,7 +13,9 @@ export const xcuitest: Dialect = async (progress, { session, target, context, fr
   const { call, mobile, perform } = session;
   const window = new WindowSize((progress) => call(progress, 'Measuring the window', (browser) => browser.getWindowRect()));
   const listApps = async (progress: Progress) =>
-    appsFromPlists(await mobile(progress, 'listApps', { applicationType: 'User' }, { hint: 'Appium lists the apps of real phones only.' }));
+    appsFromPlists(
+      await mobile(progress, 'listApps', { applicationType: 'User' }, { hint: 'Appium lists the apps of real phones only.' }),
+    );
   const apps = new IosApps(target.options.apps, listApps);
   const xc: XcTest = {
     async touch(progress, gesture) {
@@ -60,7 +62,9 @@ export const xcuitest: Dialect = async (progress, { session, target, context, fr
     },
     async rotate(progress, orientation) {
       const hint = 'The app in front may not allow that orientation.';
-      await call(progress, 'Rotating', (browser) => browser.setOrientation(XCTEST_ORIENTATIONS[orientation]), { hint }).finally(forgetSize);
+      await call(progress, 'Rotating', (browser) => browser.setOrientation(XCTEST_ORIENTATIONS[orientation]), { hint }).finally(
+        forgetSize,
+      );
     },
   };
 };

@@ -23,7 +23,10 @@ async function onEachDevice(
 ): Promise<CheckResult> {
   const named = context.targets.length > 0;
   const found = named ? [] : await discover(progress, context);
-  const targets = [...context.targets, ...found.map(({ device }) => ({ name: device, driver: 'ios', address: device.slice(4), options: {} }))];
+  const targets = [
+    ...context.targets,
+    ...found.map(({ device }) => ({ name: device, driver: 'ios', address: device.slice(4), options: {} })),
+  ];
   const results = targets.map(async (target): Promise<CheckResult> => {
     let located: Located | undefined;
     try {
@@ -65,7 +68,11 @@ export const checks: Check<Context>[] = [
           (await new Wda(url).call(progress, '/wda/locked'))
             ? { status: 'fail', message: `${description} is locked`, hint: UNLOCK }
             : { status: 'pass', message: `WebDriverAgent answers on ${description}` },
-        (error) => ({ status: 'fail', message: messageOf(error), hint: toMirroirError(error).hint ?? 'Start WebDriverAgent again.' }),
+        (error) => ({
+          status: 'fail',
+          message: messageOf(error),
+          hint: toMirroirError(error).hint ?? 'Start WebDriverAgent again.',
+        }),
       ),
   },
   {

@@ -4,7 +4,7 @@ import type { Size } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Settings } from '../../core/settings.ts';
 import { IosApps } from '../shared/ios-apps.ts';
-import { iosControls, HIDE_KEYBOARD, NO_IDLE_WAITS, XCTEST_ORIENTATIONS, type XcTest } from '../shared/ios-controls.ts';
+import { HIDE_KEYBOARD, iosControls, NO_IDLE_WAITS, XCTEST_ORIENTATIONS, type XcTest } from '../shared/ios-controls.ts';
 import { holdMsOf, touchActions } from '../shared/w3c-actions.ts';
 import { WindowSize } from '../shared/window-size.ts';
 import { type Located, locate } from './locate.ts';
@@ -36,7 +36,12 @@ function xcTest(wda: Wda, screen: Screen, settings: Settings): XcTest {
     },
     async type(progress, text) {
       const extraMs = text.length * (100 + 1000 / (frequency ?? 60));
-      await wda.inSession(progress, '/wda/keys', { body: { value: [text], frequency }, extraMs, secret: true, hint: FOCUS_A_FIELD });
+      await wda.inSession(progress, '/wda/keys', {
+        body: { value: [text], frequency },
+        extraMs,
+        secret: true,
+        hint: FOCUS_A_FIELD,
+      });
     },
     pressButton: (progress, name) => post(progress, '/wda/pressButton', { name }),
     toggleLock: async (progress) => post(progress, (await wda.call(progress, '/wda/locked')) ? '/wda/unlock' : '/wda/lock'),
@@ -76,7 +81,9 @@ export async function connect(progress: Progress, target: IosTarget, context: Dr
   const xc = xcTest(wda, screen, context.settings);
   const listApps = appLister(located, env);
   const apps = new IosApps(target.options.apps, listApps);
-  const { stopRecordings, ...simulated } = located.simulator ? simulatorControls(located.simulator, apps, env) : { stopRecordings: undefined };
+  const { stopRecordings, ...simulated } = located.simulator
+    ? simulatorControls(located.simulator, apps, env)
+    : { stopRecordings: undefined };
   let firstOrientation: string | undefined;
   let closing: Promise<void> | undefined;
 
@@ -103,7 +110,8 @@ export async function connect(progress: Progress, target: IosTarget, context: Dr
     await screen.size(progress);
     const trouble = stream ? await screen.watch(progress, located.stream) : undefined;
     streams = stream && trouble === undefined;
-    if (trouble) context.notify(`No video on port ${located.stream.port} (${trouble}). Taking screenshots instead, which is slower.`);
+    if (trouble)
+      context.notify(`No video on port ${located.stream.port} (${trouble}). Taking screenshots instead, which is slower.`);
   } catch (error) {
     await shutDown(progress.detached());
     throw error;
@@ -126,7 +134,11 @@ export async function connect(progress: Progress, target: IosTarget, context: Dr
     },
     async clearText(progress) {
       const { ELEMENT } = await wda.inSession<{ ELEMENT: string }>(progress, '/element/active', { hint: FOCUS_A_FIELD });
-      await wda.inSession(progress, `/element/${encodeURIComponent(ELEMENT)}/clear`, { body: {}, secret: true, hint: FOCUS_A_FIELD });
+      await wda.inSession(progress, `/element/${encodeURIComponent(ELEMENT)}/clear`, {
+        body: {},
+        secret: true,
+        hint: FOCUS_A_FIELD,
+      });
     },
     async hideKeyboard(progress) {
       await wda.inSession(progress, '/wda/keyboard/dismiss', {

@@ -90,7 +90,12 @@ export async function locate(progress: Progress, target: IosTarget, context: Dri
     const pace = isHere ? { framerate: 30, lagMs: 150 } : { framerate: 15, lagMs: 400 };
     return {
       url,
-      stream: { host: url.hostname.replace(/^\[|\]$/g, ''), port: mjpegPort, ...pace, lagMs: target.options.streamLagMs ?? pace.lagMs },
+      stream: {
+        host: url.hostname.replace(/^\[|\]$/g, ''),
+        port: mjpegPort,
+        ...pace,
+        lagMs: target.options.streamLagMs ?? pace.lagMs,
+      },
       identity: simulator ?? (info.uuid && UDID.test(info.uuid) ? info.uuid : (udid ?? url.host)),
       description: `${info.name ?? 'iPhone'}${info.isSimulator ? ' (simulator)' : ''}`,
       simulator,

@@ -116,7 +116,11 @@ export function simulatorControls(udid: string, apps: IosApps, env: Env): Simula
 
     async recordVideo(progress, file) {
       // SIGINT is what makes simctl finish the file.
-      const tool = startTool(['xcrun', 'simctl', 'io', udid, 'recordVideo', '--codec=h264', '--force', resolve(file)], env, 'SIGINT');
+      const tool = startTool(
+        ['xcrun', 'simctl', 'io', udid, 'recordVideo', '--codec=h264', '--force', resolve(file)],
+        env,
+        'SIGINT',
+      );
       await tool.ready(progress, (output) => output.includes('Recording started'));
       recordings.add(tool.stop);
       return (progress) => tool.stop(progress).finally(() => recordings.delete(tool.stop));

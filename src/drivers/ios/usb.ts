@@ -67,11 +67,14 @@ export async function forward(
     tool === 'iproxy'
       ? [['-u', udid, ...names.map((name) => `${local[name]}:${remote[name]}`)]]
       : names.map((name) => ['forward', `${local[name]}`, `${remote[name]}`, `--udid=${udid}`]);
-  if (tool === 'ios') notify('go-ios opens the forwarded ports to your whole network. Install iproxy to keep them on this computer.');
+  if (tool === 'ios')
+    notify('go-ios opens the forwarded ports to your whole network. Install iproxy to keep them on this computer.');
   const running = commands.map((args) => startTool([tool, ...args], env, 'SIGTERM'));
   const stop = (progress: Progress) => Promise.all(running.map((each) => each.stop(progress)));
   try {
-    await Promise.all(running.map((each) => each.ready(progress, async () => (await listens(local.wda)) && listens(local.mjpeg))));
+    await Promise.all(
+      running.map((each) => each.ready(progress, async () => (await listens(local.wda)) && listens(local.mjpeg))),
+    );
   } catch (error) {
     await stop(progress.detached());
     throw error;

@@ -22,7 +22,9 @@ export const NO_IDLE_WAITS = { waitForIdleTimeout: 0, animationCoolOffTimeout: 0
 
 /** Return would close a keyboard too, but it also submits the form. */
 export const HIDE_KEYBOARD = {
- keys: ['Done', 'done'], hint: 'This keyboard has no key that hides it. Tap outside the field, or press return.' };
+  keys: ['Done', 'done'],
+  hint: 'This keyboard has no key that hides it. Tap outside the field, or press return.',
+};
 
 export const XCTEST_ORIENTATIONS: Record<Orientation, string> = {
   portrait: 'PORTRAIT',
@@ -112,7 +114,9 @@ export function iosControls(xc: XcTest, apps: IosApps): IosControls {
         id = (await xc.activeApp(progress)).bundleId;
       }
       if (id === SPRINGBOARD || id === 'com.apple.Spotlight') {
-        throw new MirroirError('step_failed', `"${app}" is not an app that can be quit`, { hint: 'Use the bundle id of the app.' });
+        throw new MirroirError('step_failed', `"${app}" is not an app that can be quit`, {
+          hint: 'Use the bundle id of the app.',
+        });
       }
       await xc.terminate(progress, id);
     },

@@ -1,6 +1,6 @@
 import { MirroirError } from '../../core/errors.ts';
 import { clamp, type Point, type Size } from '../../core/geometry.ts';
-import { type Gesture, sampled, strokesOf } from '../../core/gestures.ts';
+import { type Gesture, REST_MS, sampled, strokesOf } from '../../core/gestures.ts';
 import type { Settings } from '../../core/settings.ts';
 
 type PointerAction =
@@ -43,6 +43,11 @@ export function touchActions(gesture: Gesture, size: Size, { holdMs, stepMs }: {
       ms += duration;
       // A rest within a path is a move to the same place: a pause leaves no point on XCTest's path.
       actions.push(stays ? { type: 'pause', duration } : move(point, duration));
+    }
+    if (gesture.kind === 'draw') {
+      // Lifting on the move would fling, and the tap that stops a fling is swallowed.
+      actions.push({ type: 'pause', duration: REST_MS });
+      ms += REST_MS;
     }
     actions.push({ type: 'pointerUp', button: 0 });
   }

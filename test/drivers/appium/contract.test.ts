@@ -17,7 +17,8 @@ const REPORTER = `<script>
 async function serveProbe() {
   const waiting = [];
   const server = await startStranger(async (request, response) => {
-    if (request.method === 'GET') return response.setHeader('Content-Type', 'text/html').end(readFileSync(new URL(PROBE)) + REPORTER);
+    if (request.method === 'GET')
+      return response.setHeader('Content-Type', 'text/html').end(readFileSync(new URL(PROBE)) + REPORTER);
     const report = await json(request).catch(() => undefined);
     for (const take of waiting.splice(0)) take(report);
     setTimeout(() => response.end(), 20);

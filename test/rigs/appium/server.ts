@@ -49,7 +49,10 @@ export async function startServer(url, [program, ...args], env = {}) {
     });
   }
   const ask = async (path, body = undefined) => {
-    const response = await fetch(`${url}${path}`, body && { method: 'POST', body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } });
+    const response = await fetch(
+      `${url}${path}`,
+      body && { method: 'POST', body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } },
+    );
     return (await response.json()).value;
   };
   while (!(await ask('/status').catch(() => undefined))?.ready) {

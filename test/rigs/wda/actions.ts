@@ -47,7 +47,9 @@ export function readActions(sources, phone, typeText) {
     // Events carry their planned times, so a busy computer does not change the gesture.
     const send = async (type, ms, ...touchPoints) => {
       await sleep(Math.max(0, start + ms - Date.now()));
-      events.push(phone.cdp.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: (start + ms) / 1000 }).catch(() => {}));
+      events.push(
+        phone.cdp.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: (start + ms) / 1000 }).catch(() => {}),
+      );
     };
     for (const { points, upAt } of paths) {
       let [from] = points;

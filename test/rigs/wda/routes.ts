@@ -17,7 +17,12 @@ const APPLE_IDS = {
   'dev.mirroir.mail': 'com.apple.mobilemail',
   'dev.mirroir.safari': 'com.apple.mobilesafari',
 };
-const ORIENTATIONS = ['PORTRAIT', 'LANDSCAPE', 'UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT', 'UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN'];
+const ORIENTATIONS = [
+  'PORTRAIT',
+  'LANDSCAPE',
+  'UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT',
+  'UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN',
+];
 const KEYS = { Return: 'Enter', Delete: 'Backspace', ForwardDelete: 'Delete', LeftArrow: 'ArrowLeft', RightArrow: 'ArrowRight' };
 const FLAGS = { Shift: 2, Control: 4, Alt: 8, Meta: 16 };
 const FIELD = 'input:focus, textarea:focus';
@@ -78,7 +83,8 @@ export function wdaRoutes(phone, settings, state) {
     'GET (S)/screenshot': async () => (await phone.screenshot()).toString('base64'),
     'GET (S)/window/size': () => state.window ?? size(),
     'GET (S)/wda/screen': () => ({ screenSize: size(), statusBarSize: { width: size().width, height: 47 }, scale: state.scale }),
-    'GET (S)/source': async () => `<?xml version="1.0" encoding="UTF-8"?><XCUIElementTypeApplication name="${await page.title()}"/>`,
+    'GET (S)/source': async () =>
+      `<?xml version="1.0" encoding="UTF-8"?><XCUIElementTypeApplication name="${await page.title()}"/>`,
     async 'POST S/actions'({ actions }) {
       const play = readActions(actions, phone, typeText);
       const gesture = await systemGesture(actions);
@@ -104,7 +110,8 @@ export function wdaRoutes(phone, settings, state) {
     'POST S/element/FIELD/clear': () => page.fill(FIELD, ''),
     'POST /wda/homescreen': () => system('home'),
     async 'POST S/wda/pressButton'({ name }) {
-      if (!/^(home|volumeUp|volumeDown)$/i.test(name)) throw new WdaError(500, 'unknown error', `The button '${name}' is unknown`);
+      if (!/^(home|volumeUp|volumeDown)$/i.test(name))
+        throw new WdaError(500, 'unknown error', `The button '${name}' is unknown`);
       if (name === 'home') await system('home');
     },
     'GET (S)/wda/locked': () => state.locked,

@@ -18,12 +18,23 @@ async function listenAsPair(http, video) {
   }
 }
 
+/** Chromium undoes a resize that comes during a screenshot. */
+function takingTurns(phone) {
+  let last = Promise.resolve();
+  const inTurn = (name) => (...args) => {
+    const result = last.then(() => phone[name](...args));
+    last = result.catch(() => {});
+    return result;
+  };
+  return { ...phone, screenshot: inTurn('screenshot'), resize: inTurn('resize') };
+}
+
 /**
  * A stand-in for WebDriverAgent that shows `phone`, or opens one on `url`.
  * `state` may be changed by a test; `state.cut` names a route that is carried out once and then left unanswered.
  */
 export async function startWda({ phone: shared = undefined, url = undefined, scale = 2, lagMs = 80, ...given } = {}) {
-  const phone = shared ?? (await openPhone({ url, scale }));
+  const phone = takingTurns(shared ?? (await openPhone({ url, scale })));
   const settings = firstSettings();
   const state = {
     name: 'Test iPhone',
@@ -53,7 +64,9 @@ export async function startWda({ phone: shared = undefined, url = undefined, sca
   const http = createServer(async (request, response) => {
     const body = JSON.parse((await text(request).catch(() => '')) || '{}');
     const answer = (status, value) =>
-      response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify({ value, sessionId: state.session ?? null }));
+      response
+        .writeHead(status, { 'Content-Type': 'application/json' })
+        .end(JSON.stringify({ value, sessionId: state.session ?? null }));
     queue = queue.then(() =>
       handle(request, body).then(
         ({ route, value }) => {
@@ -92,6 +105,8 @@ export async function startWda({ phone: shared = undefined, url = undefined, sca
     stop,
     async close() {
       stop();
+      // A screenshot may be under way.
+      await phone.screenshot().catch(() => {});
       if (!shared) await phone.close();
     },
   };

@@ -27,7 +27,8 @@ function tool(name, { folder, simulators, phones, apps }) {
     if (!phones.includes(args.at(-1).replace('--udid=', ''))) fail('Device not found');
     if (args[0] === 'apps') return print(records);
     if (args[0] !== 'forward') return undefined;
-    const relay = (client) => require('node:stream').pipeline(client, net.connect(Number(args[2]), '127.0.0.1'), client, () => {});
+    const relay = (client) =>
+      require('node:stream').pipeline(client, net.connect(Number(args[2]), '127.0.0.1'), client, () => {});
     return net.createServer(relay).listen(Number(args[1]), '127.0.0.1');
   }
   if (line === 'xcrun simctl list -j devices booted') {
@@ -40,10 +41,12 @@ function tool(name, { folder, simulators, phones, apps }) {
   if (!simulators.some((simulator) => simulator.udid === udid)) fail(`Invalid device: ${udid}`);
   const bundle = `${folder}/Installed.app`;
   const commands = {
-    listapps: () => console.log(`plist ${JSON.stringify(Object.fromEntries(records.map((app) => [app.CFBundleIdentifier, app])))}`),
+    listapps: () =>
+      console.log(`plist ${JSON.stringify(Object.fromEntries(records.map((app) => [app.CFBundleIdentifier, app])))}`),
     get_app_container: () => console.log(bundle),
     uninstall: () => fs.rmSync(bundle, { recursive: true, force: true }),
-    install: () => (fs.existsSync(`${rest[0]}/Info.plist`) ? fs.cpSync(rest[0], bundle, { recursive: true }) : fail('Missing bundle ID.')),
+    install: () =>
+      fs.existsSync(`${rest[0]}/Info.plist`) ? fs.cpSync(rest[0], bundle, { recursive: true }) : fail('Missing bundle ID.'),
     privacy() {},
     spawn() {},
     io() {
@@ -65,7 +68,8 @@ export function toolbox(folder, { fake = [], real = [], simulators = [], phones 
   writeFileSync(join(folder, 'log'), '');
   writeFileSync(join(folder, 'package.json'), '{}');
   const world = JSON.stringify({ folder, simulators, phones, apps });
-  for (const name of fake) writeFileSync(join(folder, name), `#!${process.execPath}\n(${tool})('${name}', ${world})`, { mode: 0o755 });
+  for (const name of fake)
+    writeFileSync(join(folder, name), `#!${process.execPath}\n(${tool})('${name}', ${world})`, { mode: 0o755 });
   for (const name of real) symlinkSync(findProgram([name], process.env), join(folder, name));
   return { folder, env: { PATH: folder }, log: () => readFileSync(join(folder, 'log'), 'utf8').trim().split('\n') };
 }
@@ -93,7 +97,10 @@ export async function startUsbmuxd(folder, ports) {
       if (!ports.includes(port)) return reply(result(3));
       reply(result(0));
       const phone = connect(port, '127.0.0.1').on('error', () => client.destroy());
-      client.on('close', () => phone.destroy()).pipe(phone).pipe(client);
+      client
+        .on('close', () => phone.destroy())
+        .pipe(phone)
+        .pipe(client);
     };
     client.on('error', () => {}).on('data', read);
   });

@@ -28,7 +28,10 @@ export function videoServer(phone, settings, state, lagMs) {
     if (percent === 100 && !sideways) return jpeg;
     const { width, height } = await sharp(jpeg).metadata();
     const turned = sideways ? sharp(jpeg).rotate(90) : sharp(jpeg);
-    return turned.resize(Math.round(((sideways ? height : width) * percent) / 100)).jpeg({ quality }).toBuffer();
+    return turned
+      .resize(Math.round(((sideways ? height : width) * percent) / 100))
+      .jpeg({ quality })
+      .toBuffer();
   }
 
   async function run() {
