@@ -21,11 +21,13 @@ async function listenAsPair(http, video) {
 /** Chromium undoes a resize that comes during a screenshot. */
 function takingTurns(phone) {
   let last = Promise.resolve();
-  const inTurn = (name) => (...args) => {
-    const result = last.then(() => phone[name](...args));
-    last = result.catch(() => {});
-    return result;
-  };
+  const inTurn =
+    (name) =>
+    (...args) => {
+      const result = last.then(() => phone[name](...args));
+      last = result.catch(() => {});
+      return result;
+    };
   return { ...phone, screenshot: inTurn('screenshot'), resize: inTurn('resize') };
 }
 
