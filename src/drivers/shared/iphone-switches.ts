@@ -39,7 +39,9 @@ function trackIn({ data, width, channels }: Picture, y: number): Track | undefin
     if (run > longest) [longest, end] = [run, x];
     if (isGreen(colour)) greens++;
   }
-  return longest < width * SHORTEST_TRACK ? undefined : { left: end - longest, right: end, green: greens >= width * SHORTEST_TRACK };
+  return longest < width * SHORTEST_TRACK
+    ? undefined
+    : { left: end - longest, right: end, green: greens >= width * SHORTEST_TRACK };
 }
 
 /** The switches of an iOS settings page, from the top. Text cannot tell their state; their colour does. */
