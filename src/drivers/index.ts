@@ -4,4 +4,6 @@ import type { DriverDefinition } from '../core/driver.ts';
 export const drivers: Record<string, () => Promise<{ default: DriverDefinition }>> = {
   ios: () => import('./ios/index.ts'),
   appium: () => import('./appium/index.ts'),
+  window: () => import('./window/index.ts'),
+  mirroring: () => import('./mirroring/index.ts'),
 };
