@@ -63,8 +63,11 @@ class Reader implements TextReader {
     }
     const label = parseLabel(query.text, query.exact);
     if (!label.letters.length) return [];
-    for (const language of this.#enginesFor(query.text, options)) {
-      const found = await new Search(this.#scan(progress, picture, language), label, options).run();
+    const engines = this.#enginesFor(query.text, options);
+    for (const language of engines) {
+      const all = await new Search(this.#scan(progress, picture, language), label, options).run();
+      // The default engine cannot read the kana around a Japanese word, which may negate it.
+      const found = !language && engines[0] ? all.filter((match) => match.whole) : all;
       if (found.length) return bestFirst(found);
     }
     return [];
@@ -93,7 +96,8 @@ class Reader implements TextReader {
     if (needed.length) return needed;
     const hinted = /\p{sc=Han}/u.test(text) ? languageOfLocale(locale) : undefined;
     const second = hinted && findLanguage(hinted, this.#options);
-    return second ? [undefined, second] : [undefined];
+    if (!second) return [undefined];
+    return second.code === 'jpn' ? [second, undefined] : [undefined, second];
   }
 
   async #readAll(progress: Progress, picture: Picture, options: ReadOptions, pattern = ''): Promise<Glyph[][]> {
@@ -102,11 +106,11 @@ class Reader implements TextReader {
     const named = languagesOfText(pattern, locale);
     const [language] = requireLanguages(named.length || !hinted ? named : [hinted], this.#options);
     const scan = this.#scan(progress, picture);
-    const second = language && this.#scan(progress, picture, language);
+    const lineScan = this.#scan(progress, picture, language);
     const lines = await scan.page.lines(scan.detect);
     const texts: Glyph[][] = [];
     for (const line of lines.filter(({ box }) => isWithin(regions, box))) {
-      const glyphs = second ? likelier(await scan.read(line), await second.read(line)) : await scan.read(line);
+      const glyphs = await lineScan.read(line);
       if (isText(glyphs)) texts.push(glyphs);
     }
     const taken = texts.map((glyphs) => toTextLine(glyphs).box);
@@ -119,12 +123,6 @@ class Reader implements TextReader {
     }
     return texts;
   }
-}
-
-/** The default engine's reading where it is complete and sure, as it is of numbers and Latin words; else the language's. */
-function likelier(usual: Glyph[], foreign: Glyph[]): Glyph[] {
-  const isNative = /\P{ASCII}.*\P{ASCII}/u.test(spell(foreign).text) && certaintyOf(foreign) > 0.9;
-  return !isNative && certaintyOf(usual) > Math.min(0.95, certaintyOf(foreign)) ? usual : foreign;
 }
 
 /** Makes a reader. Nothing is loaded until it is first used. */

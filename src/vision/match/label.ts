@@ -1,4 +1,5 @@
 import { inAlphabet } from '../ocr/alphabet.ts';
+import { emsOf } from '../ocr/widths.ts';
 import { fold, foldStyle } from './fold.ts';
 
 export interface Letter {
@@ -36,16 +37,6 @@ export function parseLabel(text: string, exact = false): Label {
 
 /** About how many line heights wide the label is in a phone's usual fonts. */
 export function expectedAspect({ letters }: Label): number {
-  const widths: [RegExp, number][] = [
-    [/[iljI.,:;'!|]/, 0.26],
-    [/[ftr1()/-]/, 0.38],
-    [/[mwMW@%]/, 0.86],
-    [/[A-Z]/, 0.67],
-    [/[^\0-\u2e7f]/, 1],
-  ];
-  const ems = letters.reduce(
-    (sum, { written, spaced }) => sum + (spaced ? 0.27 : 0) + (widths.find(([kind]) => kind.test(written))?.[1] ?? 0.57),
-    0,
-  );
+  const ems = letters.reduce((sum, { written, spaced }) => sum + (spaced ? 0.27 : 0) + emsOf(written), 0);
   return ems / (letters.some(({ written }) => /[gjpqy(/@]|[^\0-\u2e7f]/.test(written)) ? 0.95 : 0.76);
 }

@@ -3,7 +3,7 @@ import { type Glyph, isPrinted, spell } from '../ocr/glyph.ts';
 import type { TextLine, TextMatch } from '../text.ts';
 import { isDecoration, standsAlone } from './context.ts';
 import type { Label } from './label.ts';
-import { findSpans } from './spelling.ts';
+import { findSpans, isSameShape } from './spelling.ts';
 
 export interface Found extends TextMatch {
   doubt: number;
@@ -25,9 +25,20 @@ function isWhole(line: Glyph[], start: number, end: number): boolean {
   );
   const next = line.findIndex((glyph, index) => index >= end && glyph.gap === 'wide');
   return (
-    isDecoration(line.slice(from, start), line[start]!.gap) &&
-    isDecoration(line.slice(end, next < 0 ? undefined : next), line[end]?.gap ?? 'none')
+    isDecoration(line.slice(from, start), line[start]!.gap, line.slice(start, end)) &&
+    isDecoration(line.slice(end, next < 0 ? undefined : next), line[end]?.gap ?? 'none', line.slice(start, end))
   );
+}
+
+/** Icons and specks are read as one or two characters, so a label that short needs a clear reading. */
+function isStray({ letters }: Label, matched: Glyph[], doubt: number): boolean {
+  if (letters.length > 2 || !letters.every(({ written }) => /[a-z\d]/i.test(written))) return false;
+  const isRound = ({ char, box }: Glyph) => /[0oO]/.test(char) && widthOf(box) > heightOf(box) * 0.9;
+  if (letters.length === 1 && letters[0]!.written === '0' && matched.some(isRound)) return true;
+  const chances = matched.map(({ char, guesses }) =>
+    guesses.reduce((sum, guess) => sum + (isSameShape(guess.char, char) ? guess.chance : 0), 0),
+  );
+  return doubt > 0.45 || Math.min(...chances.filter(Boolean)) < (letters.length === 1 ? 0.75 : 0.5);
 }
 
 /** The label's matches in the lines of one paragraph, top line first. */
@@ -47,7 +58,7 @@ export function matchLabel(label: Label, lines: Glyph[][]): Found[] {
     const joined = held.flat();
     const offset = joined.indexOf(matched[0]!);
     const whole = isWhole(joined, offset, offset + matched.length);
-    if (label.exact && !whole) continue;
+    if ((label.exact && !whole) || isStray(label, matched, doubt)) continue;
     taken = end;
     const box = shares.reduce((widest, share) => (widthOf(share) > widthOf(widest) ? share : widest));
     const text = spell(matched).text || label.letters.map((letter) => letter.written).join('');

@@ -118,7 +118,7 @@ export class Search {
       const aspect = widthOf(item) / heightOf(item);
       if (aspect < least || aspect > this.#aspect * WIDEST + DECORATION) continue;
       if (widthOf(item) < line.ink.height * GLIMPSE * 1.5 || this.#scan.language) return true;
-      if (mayBePiece(await this.#scan.read(line, 'quick', middleOf(line, item)), this.#label)) return true;
+      if (mayBePiece(await this.#scan.look(line, 'quick', middleOf(line, item)), this.#label)) return true;
     }
     return false;
   }
@@ -158,7 +158,7 @@ export class Search {
   #keep(matches: Found[], line: Line): void {
     for (const match of matches) {
       const isNew = !this.#found.some((other) => sharedArea(other.box, match.box) > 0.5);
-      if (isNew && sharedArea(match.box, line.box) > 0.5 && (!line.isMark || match.doubt < 0.5)) this.#found.push(match);
+      if (isNew && sharedArea(match.box, line.box) > 0.5) this.#found.push(match);
     }
   }
 
@@ -174,10 +174,10 @@ export class Search {
       const isWrapped =
         near.length > 1 && isNearMiss(firsts.flat(), this.#label) && !firsts.some((row) => isNearMiss(row, this.#label));
       if (!isWrapped && !isNearMiss(first, this.#label)) continue;
-      for (const look of ['wide', 'large'] satisfies Look[]) {
+      for (const look of ['careful', 'wide', 'large'] satisfies Look[]) {
         const rows: Glyph[][] = [];
         for (const [at, other] of near.entries())
-          rows.push(other === line || isWrapped ? await this.#scan.read(other, look) : firsts[at]!);
+          rows.push(other === line || isWrapped ? await this.#scan.look(other, look) : firsts[at]!);
         if (keepsDigits(firsts.flat(), rows.flat())) this.#keep(matchLabel(this.#label, rows), line);
       }
     }

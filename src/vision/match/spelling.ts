@@ -18,12 +18,11 @@ const LOOK_ALIKES = ['o0', 'il1|!', 's5', 'z2', 'b8', 'g9q', '\'"', '°o0'];
 /** What the default engine gives for characters that it lacks. */
 const STAND_INS: Record<string, string> = {
   ß: 'bβ',
-  '€': 'ec∈',
-  '£': 'fe',
+
   '¿': '?ic',
   '¡': 'i!',
   ø: '0',
-  ł: 't',
+  ł: 't1',
   '©': 'c@o',
   '₹': '?z',
 };
@@ -44,6 +43,9 @@ function folded(char: string): string {
   return folds.get(char)!;
 }
 
+export const isSameShape = (a: string, b: string): boolean =>
+  a !== '' && (folded(a) === folded(b) || share(TWINS, a, b) || share(LOOK_ALIKES, folded(a), folded(b)));
+
 /** Under `exact`, a change of case or accent must be the engine's doing and not the screen's. */
 function asWritten({ written, foreign }: Letter, glyph: Glyph): boolean {
   const isUpper = (char: string) => char !== char.toLowerCase();
@@ -57,8 +59,9 @@ function doubtOf(letter: Letter, glyph: Glyph, exact: boolean): number | undefin
   const read = folded(glyph.char);
   if (read === wanted) return exact && !asWritten(letter, glyph) ? undefined : 0;
   if (read && (share(TWINS, letter.written, glyph.char) || share(HOMOGLYPHS, wanted, read))) return 0.1;
-  if (letter.foreign) {
-    if (glyph.char === UNREAD) return isSign(wanted) ? 0.3 : 0.7;
+  // These two are told by their shape.
+  if (letter.foreign && !/[€£]/.test(wanted)) {
+    if (glyph.char === UNREAD) return isSign(wanted) ? 0.3 : 0.45;
     if (read && STAND_INS[letter.written.toLowerCase()]?.includes(read)) return 0.3;
     if (isSign(wanted) && !/\p{Sc}/u.test(wanted + read) && read && (chanceOf(glyph) < SURE || read > '\x7f')) return 0.5;
     if (isLetter(wanted) && read && !isDigit(read) && chanceOf(glyph) < 0.7) return 0.7;
@@ -78,7 +81,12 @@ function doubtOfSkipping(glyphs: Glyph[], at: number): number | undefined {
   if (glyph.char === '') return 0;
   // An unread speck between digits may be their decimal point.
   if (isDigit(glyph.char) || (isNumeric(glyphs[at + 1]) && !isSpaced(glyphs[at + 1]!))) return undefined;
-  if (glyph.char === UNREAD) return widthOf(glyph.box) < heightOf(glyphs[at - 1]!.box) * 0.5 ? 0.3 : 0.9;
+  if (glyph.char === UNREAD) {
+    const [width, height] = [widthOf(glyph.box), heightOf(glyph.box)];
+    const isSpeck = Math.max(width, height) < heightOf((glyphs[at - 1] ?? glyph).box) * 0.45;
+    const isIcon = isSpaced(glyph) && glyphs[at + 1] !== undefined && isSpaced(glyphs[at + 1]!) && width > height * 0.8;
+    return isSpeck ? 0.3 : isIcon ? 0.9 : undefined;
+  }
   const nothing = glyph.guesses.find(({ char }) => char === '')?.chance ?? 0;
   return nothing >= chanceOf(glyph) * CLOSE ? 0.6 : undefined;
 }
@@ -115,7 +123,8 @@ export function findSpans({ letters, exact }: Label, glyphs: Glyph[]): Span[] {
           follow(index + read.length, at + 1, doubt);
         if (letter.folded.length === 2 && read + folded(glyphs[at + 1]?.char ?? '') === letter.folded)
           follow(index + 1, at + 2, doubt);
-        if (letter.folded === 's' && letters[index + 1]?.folded === 's' && read === 'β') follow(index + 2, at + 1, doubt + 0.3);
+        if (letter.folded === 's' && letters[index + 1]?.folded === 's' && /[βB]/.test(glyph.char) && index > 0)
+          follow(index + 2, at + 1, doubt + 0.5);
       }
       const skip = glyph && index > 0 ? doubtOfSkipping(glyphs, at) : undefined;
       if (skip !== undefined) follow(index, at + 1, doubt + skip);
@@ -128,12 +137,12 @@ export function findSpans({ letters, exact }: Label, glyphs: Glyph[]): Span[] {
   return spans;
 }
 
-/** What an engine often passes over: an emoji, a chevron beside words, an apostrophe, the last dots of an ellipsis. */
+/** What an engine often passes over: an emoji, a chevron or colon beside words, an apostrophe, the last dots of an ellipsis. */
 function isOptional(letters: Letter[], index: number): boolean {
   const { folded, foreign, spaced } = letters[index]!;
   if (letters.filter((letter) => isLetter(letter.folded)).length < 2) return false;
   if (foreign && /[\p{So}¿¡]/u.test(folded)) return true;
   if (folded === '.') return letters[index - 1]?.folded === '.';
   if (index === 0) return /[<←]/.test(folded) && isLetter(letters[1]!.folded);
-  return folded === "'" || (index === letters.length - 1 && spaced && /[>→]/.test(folded));
+  return folded === "'" || (index === letters.length - 1 && spaced && /[>→:]/.test(folded));
 }

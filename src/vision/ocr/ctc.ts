@@ -1,5 +1,7 @@
 import type { Guess, Sighting } from './glyph.ts';
 
+/** The recogniser gives its chances once in this many pixels. */
+const STEP = 8;
 const LEAST_CHANCE = 0.01;
 /** A character that lost to "nothing" is kept, as a second guess, from this chance. */
 const LEAST_FAINT_CHANCE = 0.08;
@@ -29,7 +31,7 @@ export function decodeSteps(chances: Float32Array, classes: string[]): Sighting[
     const first = step;
     if (isInk(guesses[0]!)) {
       while (bestAt(step + 1) === bestAt(first)) if (steps[++step]![0]!.chance > guesses[0]!.chance) guesses = steps[step]!;
-      sightings.push({ guesses: guesses.filter(({ char }) => char !== ' '), at: (first + step + 1) / 2 / count, space });
+      sightings.push({ guesses: guesses.filter(({ char }) => char !== ' '), x: ((first + step + 1) / 2) * STEP, space });
       space = 0;
       continue;
     }
@@ -39,7 +41,7 @@ export function decodeSteps(chances: Float32Array, classes: string[]): Sighting[
         isInk(guess) && guess.chance >= LEAST_FAINT_CHANCE && guess.char !== bestAt(step - 1) && guess.char !== bestAt(step + 1),
     );
     if (faint.length)
-      sightings.push({ guesses: [{ char: '', chance: guesses[0]!.chance }, ...faint], at: (step + 0.5) / count, space: 0 });
+      sightings.push({ guesses: [{ char: '', chance: guesses[0]!.chance }, ...faint], x: (step + 0.5) * STEP, space: 0 });
   }
   return sightings;
 }

@@ -4,7 +4,8 @@ import type { Progress } from '../../core/progress.ts';
 import { moveBox } from './boxes.ts';
 import { Cache } from './cache.ts';
 import { detectLines } from './detector.ts';
-import type { Glyph, Sighting } from './glyph.ts';
+import { fuseReadings } from './fusion.ts';
+import { type Glyph, isPrinted, isSpaced, type Sighting } from './glyph.ts';
 import { makeStrip, type StripShape } from './ink.ts';
 import type { LanguageData } from './languages.ts';
 import type { Line } from './line.ts';
@@ -14,20 +15,34 @@ import { placeGlyphs } from './placing.ts';
 import { nameSigns } from './signs.ts';
 import { Tesseract } from './tesseract.ts';
 
-/** How a line is shown to an engine: `quick` first, and the others for a second look. */
-export type Look = 'quick' | 'wide' | 'large';
+/** How a line is shown to an engine: `quick` first, `careful` where that leaves doubt, the others for a second look. */
+export type Look = 'quick' | 'careful' | 'wide' | 'large';
 
+// Time goes with the strip's width. Small text in its own proportions is read better than large text squeezed.
 const SHAPES: Record<Look, StripShape> = {
-  quick: { height: 48, inkHeight: 30, stretch: 0.8, margin: 5 },
-  wide: { height: 48, inkHeight: 28, stretch: 1.35, margin: 16 },
-  large: { height: 48, inkHeight: 38, stretch: 1, margin: 12 },
+  quick: { height: 48, inkHeight: 23, stretch: 1, margin: 5 },
+  careful: { height: 48, inkHeight: 32, stretch: 1.05, margin: 8 },
+  wide: { height: 48, inkHeight: 28, stretch: 1.45, margin: 16 },
+  large: { height: 48, inkHeight: 39, stretch: 1, margin: 12 },
 };
 const TESSERACT_SHAPES: Record<Look, StripShape> = {
-  quick: { height: 48, inkHeight: 34, stretch: 1, margin: 12 },
-  wide: { height: 48, inkHeight: 28, stretch: 1.15, margin: 16 },
-  large: { height: 48, inkHeight: 42, stretch: 1, margin: 12 },
+  quick: { height: 56, inkHeight: 32, stretch: 1, margin: 12 },
+  careful: { height: 44, inkHeight: 24, stretch: 1, margin: 10 },
+  wide: { height: 56, inkHeight: 30, stretch: 1.15, margin: 16 },
+  large: { height: 72, inkHeight: 46, stretch: 0.92, margin: 12 },
 };
 const MARK_SHAPE: StripShape = { height: 48, inkHeight: 24, stretch: 1, margin: 4 };
+/** How far each engine is believed on where a character is. */
+const TRUST = { usual: 2.5, tesseract: 0.1 };
+const SURE = 0.85;
+
+/** The summed doubt about a line's words. Icons that stand apart at its ends do not count. */
+function doubtIn(glyphs: Glyph[]): number {
+  const start = glyphs[1] && isSpaced(glyphs[1]) ? 1 : 0;
+  const words = glyphs.slice(start, glyphs.length > 1 && isSpaced(glyphs.at(-1)!) ? -1 : undefined);
+  const chances = words.map((glyph) => (isPrinted(glyph) ? glyph.guesses[0]!.chance : glyph.char ? 0 : SURE - 0.01));
+  return chances.reduce((sum, chance) => sum + (chance < SURE ? 1 - chance : 0), 0);
+}
 
 const MOST_CACHED_GLYPHS = 30_000;
 const MOST_CACHED_BOXES = 4000;
@@ -47,6 +62,8 @@ export class Scan {
   readonly #engines: Engines;
   readonly #progress: Progress;
   readonly #count: () => void;
+  /** Reads the Latin words among those of the language. */
+  readonly #usual: Scan | undefined;
 
   constructor(engines: Engines, progress: Progress, picture: Picture, count: () => void, language?: LanguageData) {
     this.page = engines.pages.get(picture) ?? new Page(picture);
@@ -55,6 +72,7 @@ export class Scan {
     this.#engines = engines;
     this.#progress = progress;
     this.#count = count;
+    this.#usual = language && new Scan(engines, progress, picture, count);
   }
 
   readonly detect = (picture: Picture, patches: Box[], zoom: number): Promise<Box[]> =>
@@ -67,16 +85,29 @@ export class Scan {
     return this.#engines.readings.get(this.#key(line, 'quick', boxOf(line.ink))) !== undefined;
   }
 
-  /** The glyphs of the line, or of a part of its ink, with boxes in the picture. */
-  async read(line: Line, look: Look = 'quick', part = boxOf(line.ink)): Promise<Glyph[]> {
+  /** The glyphs of the line, with boxes in the picture. */
+  async read(line: Line): Promise<Glyph[]> {
+    const quick = await this.look(line, 'quick');
+    const isIcon = quick.length <= 2 && widthOf(line.box) < heightOf(line.box) * 1.6 && !this.language;
+    if (isIcon || !doubtIn(quick)) return quick;
+    const careful = await this.look(line, 'careful');
+    return doubtIn(careful) <= doubtIn(quick) ? careful : quick;
+  }
+
+  /** One reading of the line, or of a part of its ink. */
+  async look(line: Line, look: Look, part = boxOf(line.ink)): Promise<Glyph[]> {
     const key = this.#key(line, look, part);
     let glyphs = this.#engines.readings.get(key);
     if (!glyphs) {
       const runs = line.runs.filter((run) => run.right > part.left && run.left < part.right);
-      glyphs = nameSigns(placeGlyphs(await this.#recognise(line, look, part), runs, line.ink.width), line.ink);
+      glyphs = nameSigns(
+        placeGlyphs(await this.#recognise(line, look, part), runs, this.language ? TRUST.tesseract : TRUST.usual),
+        line.ink,
+      );
       this.#engines.readings.set(key, glyphs, glyphs.length + 1);
     }
-    return glyphs.map((glyph) => ({ ...glyph, box: moveBox(glyph.box, line.box.left, line.box.top) }));
+    const placed = glyphs.map((glyph) => ({ ...glyph, box: moveBox(glyph.box, line.box.left, line.box.top) }));
+    return this.#usual ? fuseReadings(placed, await this.#usual.look(line, 'quick')) : placed;
   }
 
   #key(line: Line, look: Look, part: Box): string {
@@ -87,13 +118,14 @@ export class Scan {
     const usual = (this.language ? TESSERACT_SHAPES : SHAPES)[look];
     // A lone dash has no height of its own to go by.
     const flat = Math.min(1, (heightOf(part) / widthOf(part)) * 1.2);
-    const shape = isMark && look === 'quick' ? { ...MARK_SHAPE, inkHeight: MARK_SHAPE.inkHeight * flat } : usual;
+    const shape =
+      isMark && look === 'quick' && !this.language ? { ...MARK_SHAPE, inkHeight: MARK_SHAPE.inkHeight * flat } : usual;
     const { strip, place } = makeStrip(ink, part, shape);
     this.#count();
     const sightings = await (this.language
       ? this.#engines.tesseract.recognise(this.#progress, this.language, strip)
       : runModel(this.#progress, 'recognise', strip));
-    const inInk = (at: number) => (part.left + ((at * strip.width - place.left) / widthOf(place)) * widthOf(part)) / ink.width;
-    return sightings.map((sighting) => ({ ...sighting, at: inInk(sighting.at) }));
+    const inInk = (x: number) => part.left + ((x - place.left) / widthOf(place)) * widthOf(part);
+    return sightings.map((sighting) => ({ ...sighting, x: inInk(sighting.x) }));
   }
 }

@@ -16,8 +16,8 @@ export interface Guess {
 export interface Sighting {
   /** Likeliest first. */
   guesses: Guess[];
-  /** Its middle, as a fraction of the line's width. */
-  at: number;
+  /** Its middle, in pixels. */
+  x: number;
   /** The chance of a space before it. */
   space: number;
 }

@@ -1,5 +1,7 @@
 import { type Box, clip, grow, heightOf, union, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
+import { moveBox } from './boxes.ts';
+import { withoutCaret } from './caret.ts';
 import { groundAround, type Ink, inkRuns, liftInk, type Run } from './ink.ts';
 
 /** A gap of this many line heights parts two items of a row. */
@@ -33,23 +35,19 @@ function lineRows(ink: Ink, rough: Box): [number, number] {
 
 /** Fits a detector's rough box to the ink in it. Items that are far apart come back as separate boxes. */
 export function hugInk(picture: Picture, rough: Box): Box[] {
-  const area = clip(grow(rough, heightOf(rough) * 1.5, heightOf(rough) * 0.25), picture);
+  // The detector's box around a lone character may be well short of it.
+  const slack = widthOf(rough) < heightOf(rough) * 2 ? 0.7 : 0.25;
+  const area = clip(grow(rough, heightOf(rough) * 1.5, heightOf(rough) * slack), picture);
   const ink = liftInk(picture, area, rough);
-  const shift = (box: Box, sign: number) => ({
-    left: box.left + sign * area.left,
-    top: box.top + sign * area.top,
-    right: box.right + sign * area.left,
-    bottom: box.bottom + sign * area.top,
-  });
-  const inner = shift(rough, -1);
+  const inner = moveBox(rough, -area.left, -area.top);
   const [top, bottom] = lineRows(ink, inner);
   const height = bottom - top;
-  const runs = inkRuns(ink, top, bottom);
+  const runs = inkRuns(ink, { left: 0, top, right: ink.width, bottom });
   let first = runs.findIndex((run) => run.right > inner.left);
   let last = runs.findLastIndex((run) => run.left < inner.right);
   if (first < 0 || last < first) return [];
   if (groundAround(picture, rough).clutter > 0.3 || widthOf(runs[first]!) > height * 4 || widthOf(runs[last]!) > height * 4)
-    return [shift({ ...inner, top, bottom }, 1)];
+    return [moveBox({ ...inner, top, bottom }, area.left, area.top)];
   // The detector may leave out a sign or a last digit, which would change the meaning.
   const continues = (run: Run | undefined, gap: number) => run && gap < height * 0.3 && run.left > 0 && run.right < ink.width;
   while (continues(runs[first - 1], runs[first]!.left - (runs[first - 1]?.right ?? 0))) first--;
@@ -60,5 +58,5 @@ export function hugInk(picture: Picture, rough: Box): Box[] {
     if (item && run.left - item.right < height * ITEM_GAP) items[items.length - 1] = union(item, run);
     else items.push(run);
   }
-  return items.map((item) => shift(item, 1)).filter((item) => heightOf(item) >= 4);
+  return items.map((item) => moveBox(withoutCaret(ink, item), area.left, area.top)).filter((item) => heightOf(item) >= 4);
 }

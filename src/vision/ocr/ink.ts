@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Box, clip, grow, heightOf, widthOf } from '../../core/geometry.ts';
+import { type Box, boxOf, clip, grow, heightOf, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import { blankPixels, drawScaled, type Pixels } from './plane.ts';
 
@@ -79,14 +79,15 @@ export function liftInk(picture: Picture, box: Box, core = box): Ink {
 
 export const fingerprint = ({ data, width }: Pixels): string => `${width}:${createHash('sha1').update(data).digest('base64')}`;
 
-/** The stretches of columns that hold ink between two rows. Faint text beside strong ink is judged by its own strength. */
-export function inkRuns({ data, width, height }: Pixels, top = 0, bottom = height): Run[] {
+/** The stretches of columns that hold ink within a box. Faint text beside strong ink is judged by its own strength. */
+export function inkRuns(ink: Pixels, { left, top, right, bottom } = boxOf(ink)): Run[] {
+  const { data, width } = ink;
   const peaks = new Uint8Array(width);
   for (let y = top; y < bottom; y++)
-    for (let x = 0; x < width; x++) if (data[y * width + x]! > peaks[x]!) peaks[x] = data[y * width + x]!;
+    for (let x = left; x < right; x++) if (data[y * width + x]! > peaks[x]!) peaks[x] = data[y * width + x]!;
   const reach = Math.max(2, (bottom - top) >> 3);
   const runs: Run[] = [];
-  for (let x = 0; x < width; x++) {
+  for (let x = left; x < right; x++) {
     let near = 0;
     for (let other = Math.max(0, x - reach); other <= x + reach && other < width; other++) near = Math.max(near, peaks[other]!);
     const level = Math.max(48, near * 0.42);

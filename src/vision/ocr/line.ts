@@ -22,6 +22,16 @@ export function liftLine(picture: Picture, box: Box, isMark = false): Line {
   return { box, ink, runs, key: fingerprint(ink), baseline: box.top + (bottoms[bottoms.length >> 1] ?? ink.height), isMark };
 }
 
+/** A filled shape, which the recogniser would take for a `0`. */
+export function isBlot({ ink }: Line): boolean {
+  const aspect = ink.width / ink.height;
+  return (
+    aspect > 0.45 &&
+    aspect < 2 &&
+    ink.data.reduce((sum, level) => sum + level, 0) > ink.data.length * 255 * (aspect > 0.85 && aspect < 1.2 ? 0.66 : 0.75)
+  );
+}
+
 /** The line's runs, in groups parted by at least `gap` line heights. */
 export function splitRuns({ runs, ink }: Line, gap: number): Box[] {
   const groups: Box[] = [];

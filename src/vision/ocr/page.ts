@@ -5,7 +5,7 @@ import { type Sketch, sketchOf } from './edges.ts';
 import { hugInk, ITEM_GAP } from './hug.ts';
 import { inkRuns, liftInk } from './ink.ts';
 import { type Layout, layOut } from './layout.ts';
-import { type Line, liftLine, wrapsTo } from './line.ts';
+import { isBlot, type Line, liftLine, wrapsTo } from './line.ts';
 
 /** Finds rough boxes of text in patches of the picture, scaled by `zoom`. */
 export type Detect = (picture: Picture, patches: Box[], zoom: number) => Promise<Box[]>;
@@ -82,7 +82,8 @@ export class Page {
       return runs.length ? [liftLine(this.#picture, moveBox(runs.reduce(union), ink.box.left, ink.box.top), true)] : [];
     });
     return this.#marks.filter(
-      (mark) => !lines.some(({ box }) => sharedArea(mark.box, box) > 0.5 && widthOf(box) > widthOf(mark.box) * 1.3),
+      (mark) =>
+        !isBlot(mark) && !lines.some(({ box }) => sharedArea(mark.box, box) > 0.5 && widthOf(box) > widthOf(mark.box) * 1.3),
     );
   }
 
@@ -110,6 +111,8 @@ export class Page {
   #lift(rough: Box[], taken: Line[]): Line[] {
     const isFree = (box: Box) => !taken.some((line) => sharedArea(line.box, box) > 0.5);
     const boxes = rough.filter(isFree).flatMap((box) => hugInk(this.#picture, box));
-    return uniteBoxes(boxes.filter(isFree), 0, areOneLine).map((box) => liftLine(this.#picture, box));
+    return uniteBoxes(boxes.filter(isFree), 0, areOneLine)
+      .map((box) => liftLine(this.#picture, box))
+      .filter((line) => !isBlot(line));
   }
 }

@@ -1,3 +1,47 @@
-import type { Glyph } from './glyph.ts';
-import type { Ink } from './ink.ts';
-export const nameSigns = (glyphs: Glyph[], _ink: Ink): Glyph[] => glyphs;
+import { type Box, heightOf, widthOf } from '../../core/geometry.ts';
+import { type Glyph, isSpaced, UNREAD } from './glyph.ts';
+import type { Pixels } from './plane.ts';
+
+/** How far left and right the ink reaches between two heights of the box, all as fractions. */
+function reach({ data, width }: Pixels, box: Box, from: number, to: number): { left: number; right: number } {
+  let [left, right] = [box.right, box.left];
+  const top = box.top + Math.min(heightOf(box) - 1, Math.round(from * heightOf(box)));
+  for (let y = top; y < Math.max(top + 1, box.top + Math.round(to * heightOf(box))); y++)
+    for (let x = box.left; x < box.right; x++)
+      if (data[y * width + x]! > 90) [left, right] = [Math.min(left, x), Math.max(right, x + 1)];
+  return { left: (left - box.left) / widthOf(box), right: (right - box.left) / widthOf(box) };
+}
+
+function currencyAt(ink: Pixels, box: Box): string | undefined {
+  const aspect = widthOf(box) / heightOf(box);
+  if (aspect < 0.5 || aspect > 1 || heightOf(box) < 7) return undefined;
+  const [top, waist, foot] = [reach(ink, box, 0, 0.1), reach(ink, box, 0.36, 0.64), reach(ink, box, 0.9, 1)];
+  // Both have a rounded top left, and bars across the waist, under which the right side is open.
+  if (top.left < 0.19 || waist.left > 0.2 || waist.right < 0.52) return undefined;
+  const isOpen = [0.62, 0.68, 0.74].some((from) => reach(ink, box, from, from).right < 0.65);
+  if (!isOpen || foot.right < 0.8) return undefined;
+  if (foot.left >= 0.24) return top.right >= 0.8 ? '€' : undefined;
+  return '£';
+}
+
+function dashAt(ink: Pixels, box: Box): string | undefined {
+  const level = (box.top + box.bottom) / 2 / ink.height;
+  const isThin = heightOf(box) < ink.height * 0.25 || (heightOf(box) === ink.height && widthOf(box) > heightOf(box) * 2.5);
+  return isThin && level > 0.35 && level < 0.75 ? '-' : undefined;
+}
+
+/** Tells signs by their shape: the default engine has no `€`, takes `£` and `$` for letters, and may pass over a minus. */
+export function nameSigns(glyphs: Glyph[], ink: Pixels): Glyph[] {
+  return glyphs.map((glyph, index) => {
+    const digit = [glyphs[index + 1], glyphs[index - 1]].find((other) => other && /\d/.test(other.char));
+    const next = glyphs[index + 1];
+    let sign: string | undefined;
+    if (glyph.char === UNREAD && widthOf(glyph.box) > heightOf(glyph.box) * 1.8) sign = dashAt(ink, glyph.box);
+    else if (next && !isSpaced(next) && /\p{L}/u.test(next.char)) return glyph;
+    else if (glyph.char === UNREAD || glyph.char === '￡' || (digit && /[ECFecf∈]/.test(glyph.char)))
+      sign = currencyAt(ink, glyph.box);
+    else if (digit && /[Ss]/.test(glyph.char) && glyph.box.top < digit.box.top && glyph.box.bottom > digit.box.bottom)
+      sign = heightOf(glyph.box) >= heightOf(digit.box) * 1.14 ? '$' : undefined;
+    return sign ? { ...glyph, char: sign, guesses: [{ char: sign, chance: 0.95 }] } : glyph;
+  });
+}

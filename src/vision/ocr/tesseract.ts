@@ -18,7 +18,7 @@ async function start({ code, folder, gzip }: LanguageData): Promise<Worker> {
   const worker = await createWorker([], OEM.LSTM_ONLY, { langPath: folder, gzip, cacheMethod: 'none', errorHandler: () => {} });
   try {
     await worker.reinitialize(code, OEM.LSTM_ONLY);
-    await worker.setParameters({ tessedit_pageseg_mode: PSM.RAW_LINE, user_defined_dpi: '300', tessedit_do_invert: '0' });
+    await worker.setParameters({ tessedit_pageseg_mode: PSM.SINGLE_LINE, user_defined_dpi: '300', tessedit_do_invert: '0' });
     return worker;
   } catch (cause) {
     await worker.terminate();
@@ -37,7 +37,7 @@ async function readStrip(worker: Worker, { data, width, height }: Pixels): Promi
     symbols.map(({ text, confidence, bbox }, index) => ({
       // Its confidence in a character is seldom under 90, however wrong.
       guesses: [{ char: text, chance: (confidence / 100) ** 4 }],
-      at: (bbox.x0 + bbox.x1) / 2 / width,
+      x: (bbox.x0 + bbox.x1) / 2,
       space: index ? 0 : 0.6,
     })),
   );
