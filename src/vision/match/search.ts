@@ -1,47 +1,35 @@
 import { type Box, heightOf, overlaps, widthOf } from '../../core/geometry.ts';
 import { sharedArea } from '../ocr/boxes.ts';
 import type { Look, Scan } from '../ocr/engines.ts';
-import { type Glyph, WIDE_GAP } from '../ocr/glyph.ts';
-import { type Line, splitRuns } from '../ocr/line.ts';
+import { certaintyOf, type Glyph, WIDE_GAP } from '../ocr/glyph.ts';
+import { type Line, middleOf, splitRuns } from '../ocr/line.ts';
 import type { FindOptions } from '../text.ts';
 import { expectedAspect, type Label } from './label.ts';
 import { isNearMiss, keepsDigits, mayBePiece } from './likeness.ts';
 import { type Found, matchLabel } from './lines.ts';
+import { contradictions } from './silhouette.ts';
 
 /** In line heights: the width of a glimpse, and the room for an icon and a chevron. */
-const GLIMPSE = 2.6;
+const GLIMPSE = 3.2;
 const DECORATION = 3;
 /** How much narrower or wider than expected another font, or capitals, can make a label. */
 const NARROWEST = 0.45;
 const WIDEST = 1.9;
+/** Counts of contradictions in a line's silhouette. */
+const LIKELY = 1;
+const UNLIKELY = 2;
+const RULED_OUT = 3;
 
 export const isWithin = (regions: Box[] | undefined, box: Box): boolean =>
   regions?.some((region) => overlaps(region, box)) ?? true;
 
-/** A few whole letters from the middle of an item. */
-function middleOf(line: Line, item: Box): Box {
-  const width = line.ink.height * GLIMPSE;
-  const start = (item.left + item.right - width) / 2;
-  const nearest = (edges: number[], x: number) => {
-    const edge = edges.reduce((best, edge) => (Math.abs(edge - x) < Math.abs(best - x) ? edge : best));
-    return Math.abs(edge - x) < line.ink.height * 0.5 ? edge : Math.round(x);
-  };
-  const left = nearest(
-    line.runs.map((run) => run.left),
-    start,
-  );
-  return {
-    left,
-    right: nearest(
-      line.runs.map((run) => run.right),
-      left + width,
-    ),
-    top: 0,
-    bottom: line.ink.height,
-  };
-}
+const aspectOf = (box: Box) => widthOf(box) / heightOf(box);
 
-/** Looks for one label on one picture, reading as little as the answer needs. */
+const isSameStyle = (a: Line, b: Line) =>
+  Math.abs(a.baseline - a.box.top - (b.baseline - b.box.top)) <= heightOf(a.box) * 0.1 &&
+  Math.abs(a.ink.contrast - b.ink.contrast) <= Math.abs(a.ink.contrast) * 0.15;
+
+/** Looks for one label on one picture, reading as little as the answer needs. An empty thorough answer has read every line. */
 export class Search {
   readonly #scan: Scan;
   readonly #label: Label;
@@ -67,91 +55,92 @@ export class Search {
     await this.#tryEach(marks, marks);
     if (want !== 'all') await this.#tryWhole(lines);
     if (want === 'best' && this.#found.some((match) => match.whole)) return this.#found.filter((match) => match.whole);
+    if (!thorough) await this.#tryEach(lines, lines, UNLIKELY);
+    if (!thorough && !this.#found.length) return [];
     await this.#tryEach(lines, lines);
-    if (this.#found.length || !thorough) return this.#found;
-    await this.#lookAgain([...lines, ...marks]);
-    if (this.#found.length) return this.#found;
-    const closer = await page.closerLines(detect);
-    const all = [...closer, ...lines];
-    // Where a line was read clearly, a piece of it that the closer look cut out must not pass for a line.
-    const fresh: Line[] = [];
-    for (const line of closer) if (!(await this.#isPieceOfAny(line, lines))) fresh.push(line);
-    await this.#tryEach(fresh, all);
+    if (!this.#found.length) await this.#lookAgain([...lines, ...marks]);
+    if (!this.#found.length) await this.#lookCloser(lines);
     return this.#found;
-  }
-
-  async #isPieceOfAny({ box }: Line, lines: Line[]): Promise<boolean> {
-    for (const line of lines) {
-      if (sharedArea(line.box, box) < 0.5 || heightOf(line.box) > heightOf(box) * 1.5 || widthOf(line.box) < widthOf(box))
-        continue;
-      const glyphs = await this.#scan.read(line);
-      if (glyphs.filter((glyph) => (glyph.guesses[0]?.chance ?? 0) > 0.9).length > glyphs.length * 0.7) return true;
-    }
-    return false;
   }
 
   #hasEnough(): boolean {
     return this.#options.want === 'any' && this.#found.length > 0;
   }
 
-  /** The lines still to try, likeliest first: by how near their shape is to the label's. */
-  #pending(lines: Line[]): Line[] {
-    const misfit = ({ box }: Line) => Math.abs(Math.log(widthOf(box) / heightOf(box) / this.#aspect));
-    return lines
+  /** The lines still to try, likeliest first. `against` is undefined where a silhouette says nothing. */
+  #pending(candidates: Line[], lines: Line[], whole: boolean): { line: Line; against?: number }[] {
+    const { page } = this.#scan;
+    return candidates
       .filter((line) => !this.#done.has(line) && isWithin(this.#options.regions, line.box))
-      .sort((a, b) => misfit(a) - misfit(b));
+      .map((line) => {
+        const mayWrap = aspectOf(line.box) < this.#aspect * WIDEST && page.paragraph(line, lines).length > 1;
+        const count = this.#scan.hasRead(line) ? 0 : contradictions(this.#label, line.runs, whole);
+        const isTelling =
+          count !== undefined &&
+          (count < LIKELY || (page.plain.includes(line) && (whole ? !mayWrap : page.paragraph(line, lines).length === 1)));
+        const misfit = Math.abs(Math.log(aspectOf(line.box) / this.#aspect));
+        return { line, against: isTelling ? count : undefined, order: Math.min(count ?? 0, RULED_OUT) + misfit * 2 };
+      })
+      .sort((a, b) => a.order - b.order);
   }
 
   /** Tries the lines that may be all of the label, or all of one of its wrapped lines. */
   async #tryWhole(lines: Line[]): Promise<void> {
-    for (const line of this.#pending(lines)) {
+    let model: { line: Line; against: number } | undefined;
+    for (const { line, against } of this.#pending(lines, lines, true)) {
       if (this.#hasEnough()) return;
-      if (await this.#mayBeWhole(line, lines)) await this.#try(line, lines);
+      // The same label in the same style has the same silhouette.
+      const limit = model && isSameStyle(model.line, line) ? Math.min(RULED_OUT, model.against + 1.3) : RULED_OUT;
+      if (against !== undefined && against >= limit) continue;
+      const count = this.#found.length;
+      const isLikely =
+        against !== undefined && against < LIKELY && !count && Math.abs(Math.log(aspectOf(line.box) / this.#aspect)) < 0.2;
+      if (this.#scan.hasRead(line) || isLikely || (await this.#mayBeWhole(line, lines))) await this.#try(line, lines);
+      if (this.#found.length > count) model ??= { line, against: contradictions(this.#label, line.runs, true) ?? RULED_OUT };
     }
   }
 
+  /** Judges by shape, and then by a glimpse of a few letters. */
   async #mayBeWhole(line: Line, lines: Line[]): Promise<boolean> {
-    if (this.#scan.hasRead(line)) return true;
     // A wrapped label is reached through its longest line, which holds a fair share of it.
-    const least = (this.#aspect * NARROWEST) / Math.min(4, this.#scan.page.paragraph(line, lines).length);
+    const least = (this.#aspect * NARROWEST) / this.#scan.page.paragraph(line, lines).length;
     for (const item of splitRuns(line, WIDE_GAP)) {
-      const aspect = widthOf(item) / heightOf(item);
-      if (aspect < least || aspect > this.#aspect * WIDEST + DECORATION) continue;
-      if (widthOf(item) < line.ink.height * GLIMPSE * 1.5 || this.#scan.language) return true;
-      if (mayBePiece(await this.#scan.look(line, 'quick', middleOf(line, item)), this.#label)) return true;
+      if (aspectOf(item) < least || aspectOf(item) > this.#aspect * WIDEST + DECORATION) continue;
+      if (widthOf(item) < line.ink.height * GLIMPSE * 1.4 || this.#scan.language) return true;
+      if (mayBePiece(await this.#scan.look(line, 'quick', middleOf(line, item, GLIMPSE)), this.#label)) return true;
     }
     return false;
   }
 
-  async #tryEach(candidates: Line[], lines: Line[]): Promise<void> {
-    for (const line of this.#pending(candidates)) {
+  /** Tries each line that has room for the label, and fewer contradictions than `limit`. */
+  async #tryEach(candidates: Line[], lines: Line[], limit = Infinity): Promise<void> {
+    if (this.#hasEnough()) return;
+    for (const { line, against = 0 } of this.#pending(candidates, lines, false)) {
       if (this.#hasEnough()) return;
-      const room = this.#scan.page.paragraph(line, lines).reduce((sum, { box }) => sum + widthOf(box) / heightOf(box), 0);
-      if (line.isMark || room >= this.#aspect * NARROWEST * 0.8) await this.#try(line, lines);
+      const room = this.#scan.page.paragraph(line, lines).reduce((sum, { box }) => sum + aspectOf(box), 0);
+      if (line.isMark || (room >= this.#aspect * NARROWEST * 0.8 && (against < limit || limit === Infinity)))
+        await this.#try(line, lines);
     }
   }
 
   async #try(line: Line, lines: Line[]): Promise<void> {
-    if (this.#done.has(line)) return;
     this.#done.add(line);
     const glyphs = await this.#scan.read(line);
     const paragraph = this.#scan.page.paragraph(line, lines);
     const alone = matchLabel(this.#label, [glyphs]).length > 0;
-    if (!alone && paragraph.length === 1) return;
-    // A match within one line needs only the line above, which may end in a negation.
+    const mayWrap = paragraph.length > 1 && [glyphs.slice(0, 3), glyphs.slice(-3)].some((end) => mayBePiece(end, this.#label));
+    if (!alone && !mayWrap) return;
+    // Even a match within one line needs the line above, which may end in a negation.
     const index = paragraph.indexOf(line);
-    const reach = alone ? 1 : Math.ceil(this.#aspect / (widthOf(line.box) / heightOf(line.box)));
-    if (
-      !alone &&
-      this.#options.want !== 'all' &&
-      !mayBePiece(glyphs.slice(-4), this.#label) &&
-      !mayBePiece(glyphs.slice(0, 4), this.#label)
-    )
-      return;
-    const rows: Glyph[][] = [];
-    for (const other of paragraph.slice(Math.max(0, index - reach - Number(!alone)), index + 1 + (alone ? 0 : reach)))
-      rows.push(await this.#scan.read(other));
+    const reach = alone ? 0 : Math.ceil(this.#aspect / aspectOf(line.box)) + 1;
+    const rows = await this.#readAll(paragraph.slice(Math.max(0, index - reach - 1), index + reach + 1));
     this.#keep(matchLabel(this.#label, rows), line);
+  }
+
+  async #readAll(lines: Line[], look?: Look): Promise<Glyph[][]> {
+    const rows: Glyph[][] = [];
+    for (const line of lines) rows.push(await (look ? this.#scan.look(line, look) : this.#scan.read(line)));
+    return rows;
   }
 
   /** Keeps the matches that lie mostly on `line`: each other line gets its own turn, with its own neighbours. */
@@ -168,18 +157,29 @@ export class Search {
       const paragraph = this.#scan.page.paragraph(line, lines);
       const index = paragraph.indexOf(line);
       const near = paragraph.slice(Math.max(0, index - 2), index + 3);
-      const firsts: Glyph[][] = [];
-      for (const other of near) firsts.push(await this.#scan.read(other));
-      const first = firsts[near.indexOf(line)]!;
-      const isWrapped =
-        near.length > 1 && isNearMiss(firsts.flat(), this.#label) && !firsts.some((row) => isNearMiss(row, this.#label));
-      if (!isWrapped && !isNearMiss(first, this.#label)) continue;
+      const firsts = await this.#readAll(near);
+      const isNear = (glyphs: Glyph[]) => isNearMiss(glyphs, this.#label);
+      const isWrapped = near.length > 1 && isNear(firsts.flat()) && !firsts.some(isNear);
+      const at = near.indexOf(line);
+      if (!isWrapped && !isNear(firsts[at]!)) continue;
       for (const look of ['careful', 'wide', 'large'] satisfies Look[]) {
-        const rows: Glyph[][] = [];
-        for (const [at, other] of near.entries())
-          rows.push(other === line || isWrapped ? await this.#scan.look(other, look) : firsts[at]!);
+        const rows = isWrapped ? await this.#readAll(near, look) : firsts.with(at, await this.#scan.look(line, look));
         if (keepsDigits(firsts.flat(), rows.flat())) this.#keep(matchLabel(this.#label, rows), line);
       }
     }
+  }
+
+  /** Tries the lines that only a closer look finds. A piece cut from a line that was read clearly is not one. */
+  async #lookCloser(lines: Line[]): Promise<void> {
+    const closer = await this.#scan.page.closerLines(this.#scan.detect);
+    const fresh: Line[] = [];
+    for (const line of closer.filter(({ box }) => isWithin(this.#options.regions, box))) {
+      const holders = lines.filter(
+        ({ box }) =>
+          sharedArea(box, line.box) > 0.5 && heightOf(box) < heightOf(line.box) * 1.5 && widthOf(box) >= widthOf(line.box),
+      );
+      if ((await this.#readAll(holders)).every((glyphs) => certaintyOf(glyphs) < 0.9)) fresh.push(line);
+    }
+    await this.#tryEach(fresh, [...fresh, ...lines]);
   }
 }

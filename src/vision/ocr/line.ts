@@ -72,3 +72,13 @@ export function wrapsTo(picture: Picture, upper: Line, lower: Line): boolean {
     !isRuledOff(picture, upper, lower)
   );
 }
+
+/** A few whole letters from the middle of an item, about `aspect` line heights wide. */
+export function middleOf({ runs, ink }: Line, item: Box, aspect: number): Box {
+  const nearest = (side: 'left' | 'right', x: number) => {
+    const edge = runs.map((run) => run[side]).reduce((best, edge) => (Math.abs(edge - x) < Math.abs(best - x) ? edge : best));
+    return Math.abs(edge - x) < ink.height * 0.5 ? edge : Math.round(x);
+  };
+  const left = nearest('left', (item.left + item.right - ink.height * aspect) / 2);
+  return { left, right: Math.min(ink.width, nearest('right', left + ink.height * aspect)), top: 0, bottom: ink.height };
+}

@@ -14,14 +14,21 @@ function reach({ data, width }: Pixels, box: Box, from: number, to: number): { l
 
 function currencyAt(ink: Pixels, box: Box): string | undefined {
   const aspect = widthOf(box) / heightOf(box);
-  if (aspect < 0.5 || aspect > 1 || heightOf(box) < 7) return undefined;
+  if (aspect < 0.5 || aspect > 1 || heightOf(box) < Math.max(7, ink.height * 0.6)) return undefined;
   const [top, waist, foot] = [reach(ink, box, 0, 0.1), reach(ink, box, 0.36, 0.64), reach(ink, box, 0.9, 1)];
   // Both have a rounded top left, and bars across the waist, under which the right side is open.
   if (top.left < 0.19 || waist.left > 0.2 || waist.right < 0.52) return undefined;
   const isOpen = [0.62, 0.68, 0.74].some((from) => reach(ink, box, from, from).right < 0.65);
   if (!isOpen || foot.right < 0.8) return undefined;
-  if (foot.left >= 0.24) return top.right >= 0.8 ? '€' : undefined;
+  if (foot.left >= 0.21) return top.right >= 0.8 ? '€' : undefined;
   return '£';
+}
+
+/** A letter that touches is a word's, unless a number follows at once, as in `US$5`. */
+function isInWord(glyphs: Glyph[], index: number): boolean {
+  const [before, after] = [isSpaced(glyphs[index]!) ? '' : glyphs[index - 1]?.char, glyphs[index + 1]];
+  const next = after && !isSpaced(after) ? after.char : '';
+  return /\p{L}/u.test(next) || (/[\p{Ll}\uFFFD]/u.test(before ?? '') && !/\d/.test(next));
 }
 
 function dashAt(ink: Pixels, box: Box): string | undefined {
@@ -34,10 +41,10 @@ function dashAt(ink: Pixels, box: Box): string | undefined {
 export function nameSigns(glyphs: Glyph[], ink: Pixels): Glyph[] {
   return glyphs.map((glyph, index) => {
     const digit = [glyphs[index + 1], glyphs[index - 1]].find((other) => other && /\d/.test(other.char));
-    const next = glyphs[index + 1];
+
     let sign: string | undefined;
     if (glyph.char === UNREAD && widthOf(glyph.box) > heightOf(glyph.box) * 1.8) sign = dashAt(ink, glyph.box);
-    else if (next && !isSpaced(next) && /\p{L}/u.test(next.char)) return glyph;
+    else if (isInWord(glyphs, index)) return glyph;
     else if (glyph.char === UNREAD || glyph.char === '￡' || (digit && /[ECFecf∈]/.test(glyph.char)))
       sign = currencyAt(ink, glyph.box);
     else if (digit && /[Ss]/.test(glyph.char) && glyph.box.top < digit.box.top && glyph.box.bottom > digit.box.bottom)
