@@ -1,10 +1,10 @@
 import type { Capabilities, Frame, Hands, NetworkMode } from '../../core/driver.ts';
 import { MirroirError } from '../../core/errors.ts';
-import { clamp } from '../../core/geometry.ts';
+import { clamp, type Point } from '../../core/geometry.ts';
 import type { Gesture } from '../../core/gestures.ts';
 import type { Progress } from '../../core/progress.ts';
 import { findSwitches, type Switch } from './iphone-switches.ts';
-import { launchThroughSpotlight, RETURN, type SpotlightControls } from './spotlight.ts';
+import { launchThroughSpotlight, RETURN, type SpotlightControls, tookEffect } from './spotlight.ts';
 
 /** The raw input that the phone's own screens need. */
 export interface IphoneControls extends SpotlightControls {
@@ -20,10 +20,10 @@ export async function openUrlThroughSafari(hands: Hands, controls: SpotlightCont
   await launchThroughSpotlight(hands, controls, 'Safari');
   await hands.act((progress) => controls.key(progress, { key: 'l', modifiers: ['command'] }));
   const hint = 'Open Safari by hand once and dismiss whatever it asks.';
-  const typed = await hands.act((progress) => controls.type(progress, url));
-  if (!typed.changed) throw failed("Safari's address bar did not take the URL", hint);
-  const opened = await hands.act((progress) => controls.key(progress, RETURN));
-  if (!opened.changed) throw failed('Safari did not open the URL', hint);
+  const typed = await tookEffect(hands, (progress) => controls.type(progress, url));
+  if (!typed) throw failed("Safari's address bar did not take the URL", hint);
+  const opened = await tookEffect(hands, (progress) => controls.key(progress, RETURN));
+  if (!opened) throw failed('Safari did not open the URL', hint);
 }
 
 /** Cards carry their app's name above this line. */
@@ -38,13 +38,13 @@ export async function quitThroughSwitcher(hands: Hands, controls: IphoneControls
     return at && at.y < CARD_TITLES_END ? at : undefined;
   };
   await launchThroughSpotlight(hands, controls, app);
-  const opened = await hands.act((progress) => controls.appSwitcher(progress));
-  if (!opened.changed) throw failed(`Cannot quit "${app}": the App Switcher did not open`, 'Dismiss any system alert.');
+  const opened = await tookEffect(hands, (progress) => controls.appSwitcher(progress));
+  if (!opened) throw failed(`Cannot quit "${app}": the App Switcher did not open`, 'Dismiss any system alert.');
   const title = await cardTitle();
   const x = title ? clamp(title.x, 0.1, 0.9) : NEWEST_CARD_X;
   const flick: Gesture = { kind: 'swipe', from: { x, y: 0.6 }, to: { x, y: 0.1 }, ms: 150 };
-  const flicked = await hands.act((progress) => controls.touch(progress, flick));
-  if (!flicked.changed || (title && (await cardTitle())))
+  const flicked = await tookEffect(hands, (progress) => controls.touch(progress, flick));
+  if (!flicked || (title && (await cardTitle())))
     throw failed(`The card of "${app}" is still in the App Switcher`, 'Run with --video to see where the swipe landed.');
   await hands.act((progress) => controls.home(progress));
 }
@@ -66,6 +66,7 @@ const switchOnRow = (frame: Frame, y: number): Switch | undefined =>
 export async function setNetworkThroughSettings(hands: Hands, controls: IphoneControls, mode: NetworkMode): Promise<void> {
   const [row, on] = NETWORK_ROWS[mode];
   const look = async () => (await hands.act(async () => {})).frame;
+  const tap = (at: Point) => tookEffect(hands, (progress) => controls.touch(progress, { kind: 'tap', at }));
   await launchThroughSpotlight(hands, controls, 'Settings');
   if (!(await hands.isVisible('Airplane Mode'))) {
     // Settings comes back on the page where it was left.
@@ -74,13 +75,13 @@ export async function setNetworkThroughSettings(hands: Hands, controls: IphoneCo
   }
   const { at } = await hands.waitFor(row);
   let found = switchOnRow(await look(), at.y);
-  if (!found) [found] = findSwitches((await hands.act((progress) => controls.touch(progress, { kind: 'tap', at }))).frame);
+  if (!found && (await tap(at))) [found] = findSwitches(await look());
   const hint = 'Check that the phone has this switch and that no profile locks it.';
   if (!found) throw failed(`Settings shows no switch for ${row}`, hint);
   if (found.on !== on) {
-    const tap: Gesture = { kind: 'tap', at: found.at };
-    const { frame } = await hands.act((progress) => controls.touch(progress, tap));
-    if (switchOnRow(frame, tap.at.y)?.on !== on) throw failed(`The ${row} switch did not turn ${on ? 'on' : 'off'}`, hint);
+    await tap(found.at);
+    if (switchOnRow(await look(), found.at.y)?.on !== on)
+      throw failed(`The ${row} switch did not turn ${on ? 'on' : 'off'}`, hint);
   }
   await hands.act((progress) => controls.home(progress));
 }

@@ -12,22 +12,31 @@ export interface SpotlightControls {
 
 export const RETURN: KeyPress = { key: 'return', modifiers: [] };
 
+const MOST_LOOKS = 4;
+
+/** Sends the input once and says whether the screen changed, giving a slow phone a few more looks. */
+export async function tookEffect(hands: Hands, input: (progress: Progress) => Promise<void>): Promise<boolean> {
+  let { changed } = await hands.act(input);
+  for (let looks = 1; !changed && looks < MOST_LOOKS; looks++) ({ changed } = await hands.act(async () => {}));
+  return changed;
+}
+
 /** Opens an app by its display name. Each stage must change the screen, which holds in any language. */
 export async function launchThroughSpotlight(hands: Hands, controls: SpotlightControls, app: string): Promise<void> {
-  const opened = await hands.act((progress) => controls.openSpotlight(progress));
+  const opened = await tookEffect(hands, (progress) => controls.openSpotlight(progress));
   // Typing on would put the name, and a Return, into whatever app is in front.
-  if (!opened.changed && !(await hands.isVisible('Siri Suggestions'))) {
+  if (!opened && !(await hands.isVisible('Siri Suggestions'))) {
     throw new MirroirError('step_failed', `Cannot launch "${app}": Spotlight did not open`, {
       hint: 'Unlock the phone and dismiss any system alert.',
     });
   }
-  await hands.act((progress) => controls.type(progress, app));
+  await tookEffect(hands, (progress) => controls.type(progress, app));
   const missing = () =>
     new MirroirError('not_found', `Spotlight did not open an app named "${app}"`, {
       hint: 'Give the name shown under its icon, not a bundle id, and check that it is installed and allowed to show in Search.',
       evidence: { wanted: app },
     });
   if (await hands.isVisible('No Results')) throw missing();
-  const launched = await hands.act((progress) => controls.key(progress, RETURN));
-  if (!launched.changed || (await hands.isVisible('Top Hit'))) throw missing();
+  const launched = await tookEffect(hands, (progress) => controls.key(progress, RETURN));
+  if (!launched || (await hands.isVisible('Top Hit'))) throw missing();
 }

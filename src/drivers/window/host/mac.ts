@@ -26,12 +26,12 @@ export function openMac(): Desktop {
   const systemWide = apple.createSystemWide();
   apple.setTimeout(systemWide, 1);
 
-  /** Ordinary windows, front to back. */
-  const list = (options: number) =>
+  /** Ordinary windows, or those that float above them, front to back. */
+  const list = (options: number, floating = false) =>
     cf.scoped(() =>
       cf
         .items(cf.own(apple.copyWindows(options, 0)))
-        .filter((entry) => cf.number(cf.field(entry, 'kCGWindowLayer')) === 0)
+        .filter((entry) => Math.sign(cf.number(cf.field(entry, 'kCGWindowLayer'))) === Number(floating))
         .map((entry) => {
           const side = (key: string) => cf.number(cf.field(cf.field(entry, 'kCGWindowBounds'), key));
           const [left, top, width, height] = [side('X'), side('Y'), side('Width'), side('Height')];
@@ -69,9 +69,9 @@ export function openMac(): Desktop {
     return cf.own(value[0]);
   }
 
-  function belongsToAnother(element: Ref | undefined, pid: number): boolean {
-    const owner: [number] = [0];
-    return Boolean(element) && apple.pidOf(element, owner) === 0 && owner[0] !== pid;
+  function pidOf(element: Ref | undefined): number | undefined {
+    const pid: [number] = [0];
+    return element && apple.pidOf(element, pid) === 0 ? pid[0] : undefined;
   }
 
   /** Accessibility has no public window number, and some apps list their window only as the main one. */
@@ -116,7 +116,7 @@ export function openMac(): Desktop {
         const own = onScreen.find((entry) => entry.id === id);
         if (!own || onScreen.find((entry) => entry === own || (entry.pid === own.pid && entry.shown)) !== own) return false;
         // The Mac's own Spotlight takes the keyboard while the app stays frontmost.
-        if (belongsToAnother(attribute(systemWide, 'AXFocusedApplication'), own.pid)) return false;
+        if ((pidOf(attribute(systemWide, 'AXFocusedApplication')) ?? own.pid) !== own.pid) return false;
         return attribute(cf.own(apple.createApp(own.pid)), 'AXFrontmost') === apple.yes;
       }),
     isAt: (id, point) =>
@@ -127,8 +127,11 @@ export function openMac(): Desktop {
         apple.displaysAt(point, 1, Buffer.alloc(4), displays);
         if (top?.id !== id || displays[0] === 0) return false;
         // The Dock, banners and floating panels lie in other layers, mostly transparent; only a hit test tells.
+        const above = list(LIST.onScreen, true).filter(({ pid, bounds }) => pid !== top.pid && contains(bounds, point));
         const hit: [Ref] = [null];
-        return apple.copyElementAt(systemWide, point.x, point.y, hit) !== 0 || !belongsToAnother(cf.own(hit[0]), top.pid);
+        if (above.length === 0 || apple.copyElementAt(systemWide, point.x, point.y, hit) !== 0) return true;
+        const owner = pidOf(cf.own(hit[0]));
+        return !above.some(({ pid }) => pid === owner);
       }),
     activate: (id) =>
       cf.scoped(() => {
