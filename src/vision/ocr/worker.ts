@@ -6,7 +6,7 @@ import { modelFile, readClasses } from './alphabet.ts';
 import { findBlobs } from './blobs.ts';
 import { decodeSteps } from './ctc.ts';
 import type { Sighting } from './glyph.ts';
-import type { Pixels } from './plane.ts';
+import { blankPixels, type Pixels } from './plane.ts';
 
 export interface Jobs {
   load(): Promise<void>;
@@ -60,8 +60,9 @@ async function run(model: 'det' | 'rec', { data, width, height, channels }: Pixe
 
 const jobs: Jobs = {
   async load() {
-    await session('rec');
     await session('det');
+    // A session's first run is slow.
+    if (!sessions.rec) await jobs.recognise(blankPixels(64, 48));
   },
   async detect(pixels) {
     const chances = await run('det', pixels);
