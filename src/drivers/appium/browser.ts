@@ -1,3 +1,4 @@
+import type { App } from '../../core/driver.ts';
 import { MirroirError } from '../../core/errors.ts';
 import type { Size } from '../../core/geometry.ts';
 import type { Modifier } from '../../core/keys.ts';
@@ -57,7 +58,9 @@ export const desktopBrowser: Dialect = async (progress, { session, target, conte
       if (!code) throw new MirroirError('unsupported', `A browser has no ${key} key`, { hint: 'Run this scenario on a phone.' });
       await perform(progress, keyActions([code], { held: modifiers.map((name) => MODIFIERS[name]) }));
     },
-    openUrl: open,
+    openUrl: (progress, url) => open(progress, URL.canParse(url, start) ? new URL(url, start).href : url),
+    // A browser on a computer raises no soft keyboard.
+    hideKeyboard: async () => {},
     back: (progress) => call(progress, 'Going back', (browser) => browser.back()),
 
     async launch(progress, app, hands) {
@@ -72,8 +75,11 @@ export const desktopBrowser: Dialect = async (progress, { session, target, conte
       return hands.tap(app);
     },
 
+    currentApp: (progress) => script<App>(progress, 'return { id: location.href, name: document.title }'),
+
     ...(start && {
       home: (progress) => open(progress, start),
+      resetApp: (progress) => open(progress, start),
       /** WebDriver clears only the open page's site, so both the last site and the first are cleared. */
       async reset(progress) {
         for (let site = 0; site < 2; site++) {

@@ -4,7 +4,14 @@ import type { Size } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Settings } from '../../core/settings.ts';
 import { IosApps } from '../shared/ios-apps.ts';
-import { HIDE_KEYBOARD, iosControls, NO_IDLE_WAITS, XCTEST_ORIENTATIONS, type XcTest } from '../shared/ios-controls.ts';
+import {
+  HIDE_KEYBOARD,
+  iosControls,
+  iosNetwork,
+  NO_IDLE_WAITS,
+  XCTEST_ORIENTATIONS,
+  type XcTest,
+} from '../shared/ios-controls.ts';
 import { holdMsOf, touchActions } from '../shared/w3c-actions.ts';
 import { WindowSize } from '../shared/window-size.ts';
 import { type Located, locate } from './locate.ts';
@@ -84,6 +91,7 @@ export async function connect(progress: Progress, target: IosTarget, context: Dr
   const { stopRecordings, ...simulated } = located.simulator
     ? simulatorControls(located.simulator, apps, env)
     : { stopRecordings: undefined };
+  const controls = iosControls(xc, apps);
   let firstOrientation: string | undefined;
   let closing: Promise<void> | undefined;
 
@@ -123,7 +131,8 @@ export async function connect(progress: Progress, target: IosTarget, context: Dr
     ...(streams && { nextFrame: () => screen.nextFrame() }),
     touch: xc.touch,
     type: xc.type,
-    ...iosControls(xc, apps),
+    ...controls,
+    ...(located.isOnCable && iosNetwork(xc, controls)),
     ...simulated,
     ...(listApps && { listApps }),
     ...(located.phone && listApps && phoneControls(located.phone, apps, env)),

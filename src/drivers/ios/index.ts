@@ -23,6 +23,7 @@ export default defineDriver({
     'uninstallApp',
     'grantPermission',
     'openUrl',
+    'setNetwork',
     'rotate',
     'currentApp',
     'resolveApp',

@@ -14,6 +14,8 @@ export interface Located {
   /** The same however the device was named. */
   identity: string;
   description: string;
+  /** A real phone behind a port of this computer. */
+  isOnCable: boolean;
   /** Set where this computer's tools are sure to act on that same device. */
   simulator?: string;
   phone?: string;
@@ -98,6 +100,7 @@ export async function locate(progress: Progress, target: IosTarget, context: Dri
       },
       identity: simulator ?? (info.uuid && UDID.test(info.uuid) ? info.uuid : (udid ?? url.host)),
       description: `${info.name ?? 'iPhone'}${info.isSimulator ? ' (simulator)' : ''}`,
+      isOnCable: isHere && !info.isSimulator,
       simulator,
       phone: info.isSimulator ? undefined : phone,
       release,

@@ -27,8 +27,8 @@ export const streamSettings = ({ framerate }: StreamPlace) => ({
 export class Screen {
   readonly #wda: Wda;
   #video: { place: StreamPlace; stream: MjpegStream } | undefined;
-  /** The last screenshot's size. A streamed frame of another size may be sideways, or from before a turn. */
-  #size: Size | undefined;
+  /** The last screenshot. A streamed frame of another size may be sideways, or from before a turn. */
+  #shot: Frame | undefined;
 
   constructor(wda: Wda) {
     this.#wda = wda;
@@ -78,12 +78,12 @@ export class Screen {
 
   /** The size of the frames that are being handed out. */
   async size(progress: Progress): Promise<Size> {
-    return this.#size ?? this.#screenshot(progress);
+    return this.#shot ?? this.#screenshot(progress);
   }
 
   /** The screen may have turned. */
   forgetSize(): void {
-    this.#size = undefined;
+    this.#shot = undefined;
   }
 
   close(): void {
@@ -97,7 +97,9 @@ export class Screen {
     if (!stream.isOpen || progress.now() - stream.dates.knownAt > place.lagMs + STALL_MS) return undefined;
     try {
       const frame = await stream.frames.latest(progress, () => stream.dates.knownAt);
-      return this.#size && sameSize(frame, this.#size) ? frame : undefined;
+      if (!this.#shot || !sameSize(frame, this.#shot)) return undefined;
+      // Until the stream has caught up, its frames would turn time back.
+      return frame.at < this.#shot.at ? this.#shot : frame;
     } catch (error) {
       progress.signal.throwIfAborted();
       progress.log(`no frame from the video stream: ${messageOf(error)}`);
@@ -109,11 +111,11 @@ export class Screen {
     const at = progress.now();
     const encoded = await this.#wda.inSession<string>(progress, '/screenshot');
     const picture = await progress.race(decodePicture(Buffer.from(String(encoded), 'base64')));
-    this.#size = { width: picture.width, height: picture.height };
+    this.#shot = { ...picture, at };
     // Only now: had WebDriverAgent restarted, the screenshot's new session has just restored the stream's settings.
     const video = this.#video;
     if (video && !video.stream.isOpen && at - video.stream.openedAt > REOPEN_MS)
       video.stream = new MjpegStream(video.place, progress.clock);
-    return { ...picture, at };
+    return this.#shot;
   }
 }

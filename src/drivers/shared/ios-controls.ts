@@ -4,6 +4,7 @@ import type { Gesture } from '../../core/gestures.ts';
 import type { KeyPress, Modifier } from '../../core/keys.ts';
 import type { Progress } from '../../core/progress.ts';
 import { type IosApps, SPRINGBOARD } from './ios-apps.ts';
+import { setNetworkThroughSettings } from './iphone-screens.ts';
 import { launchThroughSpotlight } from './spotlight.ts';
 
 /** What XCTest offers, whether it is reached through WebDriverAgent itself or through Appium. */
@@ -119,6 +120,24 @@ export function iosControls(xc: XcTest, apps: IosApps): IosControls {
         });
       }
       await xc.terminate(progress, id);
+    },
+  };
+}
+
+/** Only for a phone that is reached by cable: any other would cut its own connection. */
+export function iosNetwork({ touch, type }: XcTest, { key, home, appSwitcher }: IosControls): Pick<Capabilities, 'setNetwork'> {
+  return {
+    setNetwork(_progress, mode, hands) {
+      const goHome = (progress: Progress) => home(progress, hands);
+      const controls = {
+        touch,
+        type,
+        key,
+        home: goHome,
+        appSwitcher: (progress: Progress) => appSwitcher(progress, hands),
+        openSpotlight: (progress: Progress) => goHome(progress).then(() => touch(progress, PULL_DOWN)),
+      };
+      return setNetworkThroughSettings(hands, controls, mode);
     },
   };
 }

@@ -51,7 +51,9 @@ export function touchActions(gesture: Gesture, size: Size, { holdMs, stepMs }: {
     }
     actions.push({ type: 'pointerUp', button: 0 });
   }
-  return { sources: [{ type: 'pointer', id: 'finger', parameters: { pointerType: 'touch' }, actions }], ms };
+  // WebDriverAgent refuses a pause of no length.
+  const kept = actions.filter((action) => action.type !== 'pause' || action.duration > 0);
+  return { sources: [{ type: 'pointer', id: 'finger', parameters: { pointerType: 'touch' }, actions: kept }], ms };
 }
 
 /** Presses each key in turn while `held` stay down. A key is a character, or one of WebDriver's codes from U+E000. */

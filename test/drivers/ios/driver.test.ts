@@ -65,13 +65,15 @@ describe('on the probe', () => {
     expect(isGreen(frame)).toBe(true);
   });
 
-  test('a stalled stream gives way to screenshots, and `fresh` takes one at once', async () => {
+  test('a stalled stream gives way to screenshots, and never undoes what a `fresh` one showed', async () => {
     const wda = await start();
     const driver = await connectIos(wda.url);
     wda.state.video = 'stalled';
     await driver.touch(progress, TAP);
     expect(isGreen(await driver.capture(progress, { fresh: true }))).toBe(true);
-    await eventually(async () => isGreen(await driver.capture(progress))).toBe(true);
+    expect(isGreen(await driver.capture(progress))).toBe(true);
+    await driver.touch(progress, TAP);
+    await eventually(async () => isGreen(await driver.capture(progress))).toBe(false);
   });
 
   test('after a restart it taps once, restores its settings and streams again', async () => {

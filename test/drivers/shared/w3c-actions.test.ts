@@ -13,6 +13,11 @@ test('a double tap is two contacts, each held and with a gap between', () => {
   ]);
 });
 
+test('a tap with no hold sends no empty pause', () => {
+  const { sources } = touchActions({ kind: 'tap', at: { x: 0, y: 0 } }, SIZE, { holdMs: 0 });
+  expect(pathsOf(sources[0])).toEqual([{ points: [{ x: 0, y: 0, ms: 0 }], upAt: 0 }]);
+});
+
 test("a drag's holds are points on its path", () => {
   const [{ points }] = played({ kind: 'drag', from: { x: 0, y: 0 }, to: { x: 1, y: 1 }, ms: 200 });
   expect(points.map(({ x, y, ms }) => [x, y, ms])).toEqual([

@@ -16,7 +16,7 @@ export function pathsOf({ parameters, actions }) {
   const paths = [];
   let [offset, at] = [0, undefined];
   for (const [index, { type, x, y, duration }] of actions.entries()) {
-    if (duration < 0 || (type === 'pause' && duration === undefined)) throw malformed(`Bad duration for '${type}'`);
+    if (duration < 0 || (type === 'pause' && !duration)) throw malformed(`Bad duration for '${type}'`);
     const path = paths.at(-1);
     if (type === 'pointerMove') {
       if (typeof x !== 'number' || typeof y !== 'number') throw malformed("Both 'x' and 'y' options should be set");
