@@ -165,6 +165,16 @@ export interface DeviceListing {
   problem?: { state: string; hint: string };
 }
 
+/** A subcommand of `mirroir devices` that sets a device up, such as `pair`. */
+export interface DriverCommand {
+  name: string;
+  summary: string;
+  /** The names of its arguments, all required. */
+  arguments: string[];
+  /** Returns what to tell the user. */
+  run(progress: Progress, values: string[], context: DriverContext): Promise<string>;
+}
+
 /** What a driver's file exports as its default. Heavy packages are imported inside these functions. */
 export interface DriverDefinition<Options extends TObject = TObject> {
   summary: string;
@@ -180,6 +190,7 @@ export interface DriverDefinition<Options extends TObject = TObject> {
   connect(progress: Progress, target: Target<Static<Options>>, context: DriverContext): Promise<Driver>;
   /** What is connected now. Empty, and quick, where the driver's tools are not installed. */
   discover?(progress: Progress, context: DriverContext): Promise<DeviceListing[]>;
+  commands?: DriverCommand[];
   /** `targets` are this driver's entries in `targets.json`, and the device that `doctor --device` names. */
   checks: Check<DriverContext & { targets: Target<Static<Options>>[] }>[];
 }
