@@ -6,5 +6,7 @@ import { join } from 'node:path';
 export function setup(project) {
   const root = mkdtempSync(join(tmpdir(), 'mirroir-test-'));
   project.provide('scratch', root);
+  // No test may find or start the developer's own adb server.
+  process.env.ADB_SERVER_SOCKET = `localfilesystem:${join(root, 'no-adb')}`;
   return () => rmSync(root, { recursive: true, force: true });
 }
