@@ -71,7 +71,12 @@ export default defineDriver({
       layout: options.layout ?? (context.env.IPHONE_KEYBOARD_LAYOUT || 'US'),
       requireLive: async (progress: Progress) => requireLive(await stateOf(progress, host, id)),
     };
-    const window = windowDriver(surface, context, { keys, phone, wheelFor: ['scroll'], wheelScale: options.wheel_scale ?? 3 });
+    const { driver: window, pressShortcut } = windowDriver(surface, context, {
+      keys,
+      phone,
+      wheelFor: ['scroll'],
+      wheelScale: options.wheel_scale ?? 3,
+    });
     try {
       // A misspelt layout should stop the run before its first gesture.
       await host.call(progress, 'layout', phone.layout);
@@ -86,7 +91,7 @@ export default defineDriver({
         await resume(progress, host, id);
         return act(progress, ...args);
       };
-    const shortcut = (name: keyof typeof keys) => whenLive((progress) => window.key(progress, keys[name]));
+    const shortcut = (name: keyof typeof keys) => whenLive((progress) => pressShortcut(progress, keys[name]));
     const input = {
       touch: whenLive((progress, gesture: Gesture) => window.touch(progress, asFlick(gesture))),
       key: whenLive(window.key),

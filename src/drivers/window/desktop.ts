@@ -60,6 +60,8 @@ export interface Desktop {
   wheel(point: Point, by: Point, phase: WheelPhase): void;
   /** The named keyboard layout, or the one in use. */
   layout(name?: string): Layout;
+  /** Readies the first of these characters, which the layout lacks, and as many of the rest as it can. */
+  lendKeys?(characters: string[]): void;
   /** Presses and releases the chord, or types a character that the layout lacks. */
   press(key: Chord | string): void;
   /** This system's code for a character key's PC scan code. */

@@ -45,11 +45,8 @@ export default defineDriver({
       ),
     );
     const surface = await Surface.open(progress, context, (windows) => chooseWindow(windows, { address, ...options }));
-    return windowDriver(surface, context, {
-      keys,
-      wheelFor: options.scroll === 'wheel' ? ['swipe', 'scroll'] : [],
-      wheelScale: 1,
-    });
+    const wheelFor = options.scroll === 'wheel' ? (['swipe', 'scroll'] as const) : [];
+    return windowDriver(surface, context, { keys, wheelFor, wheelScale: 1 }).driver;
   },
   checks: windowChecks,
 });

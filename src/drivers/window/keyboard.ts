@@ -14,6 +14,8 @@ export function chordForKey(layout: Layout, { key, modifiers }: KeyPress): Chord
   const code = isNamedKey(key) ? layout.named[key] : undefined;
   const chord = code === undefined ? ways[0]?.[1][0] : { code, modifiers: [] };
   if (!chord) throw new MirroirError('unsupported', `This keyboard has no "${key}" key`, { hint: 'Tap the control instead.' });
+  // AZERTY needs Shift for a digit but not for its shortcut, and Shift-Command-3 would take a screenshot.
+  if (modifiers.length > 0 && /^\d$/.test(key)) return { code: chord.code, modifiers };
   return { code: chord.code, modifiers: [...new Set([...modifiers, ...chord.modifiers])] };
 }
 

@@ -15,7 +15,7 @@ export const SHORTCUTS = ['home', 'back', 'appSwitcher', 'spotlight', 'shake'] a
 /** How a kind of window takes input. */
 export interface Manners {
   /** The gestures that go as wheel events. */
-  wheelFor: Gesture['kind'][];
+  wheelFor: readonly Gesture['kind'][];
   wheelScale: number;
   /** The window's shortcuts for the phone's buttons. */
   keys: Partial<Record<(typeof SHORTCUTS)[number], KeyPress>>;
@@ -31,7 +31,7 @@ const CLICK_HOLD_US = 50_000;
 const KEYSTROKE_DELAY_US = 15_000;
 const DEAD_KEY_MS = 30;
 
-export function windowDriver(surface: Surface, { settings, env }: DriverContext, manners: Manners): Driver {
+export function windowDriver(surface: Surface, { settings, env }: DriverContext, manners: Manners) {
   const { host, id } = surface;
   const { keys, phone, wheelScale } = manners;
   const holdMs = (settings.clickHoldUs ?? CLICK_HOLD_US) / 1000;
@@ -42,6 +42,9 @@ export function windowDriver(surface: Surface, { settings, env }: DriverContext,
       await phone?.requireLive(progress);
       return host.call(progress, 'press', id, key);
     });
+  /** The window's own shortcuts follow the desktop's layout, even where other keys go on to a phone. */
+  const pressShortcut = async (progress: Progress, key: KeyPress) =>
+    press(progress, chordForKey(await host.call(progress, 'layout', undefined), key));
 
   const driver: Driver = {
     platform: 'desktop',
@@ -52,8 +55,14 @@ export function windowDriver(surface: Surface, { settings, env }: DriverContext,
         : playWithButton(progress, surface, gesture, holdMs),
     key: async (progress, key) => press(progress, chordForKey(await layout(progress), key)),
     async type(progress, text) {
-      for (const character of keysForText(await layout(progress), text, Boolean(phone))) {
+      const characters = keysForText(await layout(progress), text, Boolean(phone));
+      const keyless = characters.flat().filter((key) => typeof key === 'string');
+      for (const character of characters) {
         for (const [index, key] of character.entries()) {
+          if (typeof key === 'string') {
+            await host.call(progress, 'lendKeys', [...new Set(keyless)]);
+            keyless.shift();
+          }
           await press(progress, key);
           await progress.sleep(index < character.length - 1 ? DEAD_KEY_MS : keystrokeMs);
         }
@@ -68,12 +77,12 @@ export function windowDriver(surface: Surface, { settings, env }: DriverContext,
   };
   for (const name of SHORTCUTS) {
     const key = keys[name];
-    if (key) driver[name] = (progress) => driver.key(progress, key);
+    if (key) driver[name] = (progress) => pressShortcut(progress, key);
   }
   const { spotlight } = keys;
   if (spotlight) {
     driver.launch = (_, app, hands) =>
-      launchThroughSpotlight(hands, { ...driver, openSpotlight: (progress) => driver.key(progress, spotlight) }, app);
+      launchThroughSpotlight(hands, { ...driver, openSpotlight: (progress) => pressShortcut(progress, spotlight) }, app);
   }
-  return driver;
+  return { driver, pressShortcut };
 }

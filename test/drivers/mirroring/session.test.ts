@@ -1,9 +1,10 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Progress } from '../../../src/core/progress.ts';
 import definition from '../../../src/drivers/mirroring/index.ts';
 import { driverContext } from '../../rigs/context.ts';
 import { check, connect, impatient } from '../../rigs/desktop/connect.ts';
 import { lacksCompiler, MIRRORING, openMac, TERMINAL } from '../../rigs/desktop/mac.ts';
+import { eventually, lacksDesktop, openDesktop } from '../../rigs/desktop/x11.ts';
 
 const progress = new Progress();
 const PAUSED = ['AXImage', 'AXStaticText', 'AXButton'];
@@ -23,9 +24,9 @@ async function open(state = {}, entry = {}) {
 }
 
 describe.skipIf(lacksCompiler)('iPhone Mirroring on the stand-in Mac', () => {
-  test("presses the app's shortcuts, in the phone's window and not its settings", async () => {
+  test("presses the app's shortcuts by the Mac's layout, in the phone's window and not its settings", async () => {
     const settings = { ...MIRRORING, id: 10, title: 'Réglages', width: 900, shown: false };
-    const { mac, driver, keysDown } = await open({ windows: [TERMINAL, MIRRORING, settings] });
+    const { mac, driver, keysDown } = await open({ windows: [TERMINAL, MIRRORING, settings] }, { layout: 'French' });
     for (const name of ['home', 'appSwitcher', 'spotlight', 'shake']) await driver[name](progress);
     expect(keysDown()).toEqual([...[18, 19, 20].map((code) => [code, 0x100000]), [6, 0x140000]]);
     await driver.touch(progress, { kind: 'tap', at: { x: 0.5, y: 0.5 } });
@@ -96,6 +97,25 @@ describe.skipIf(lacksCompiler)('iPhone Mirroring on the stand-in Mac', () => {
     const { mac, driver, keysDown } = await open({ onEvent: ({ type }) => type === 11 && mac.set({ controls: LOCKED }) });
     await expect(driver.type(progress, 'a'.repeat(2000))).rejects.toThrow('is locked');
     expect(keysDown().length).toBeLessThan(2000);
+  });
+
+  // The event tap is the real one, on X11; the window, its state and its layout are the stand-in's.
+  test.skipIf(lacksDesktop())("observes the phone's keys and buttons, but never the Mac's password", async () => {
+    const desktop = await openDesktop({ manager: false });
+    onTestFinished(desktop.close);
+    const mac = await macWith({});
+    mac.bringForward(MIRRORING.pid);
+    const driver = await connect(definition, { ...desktop.env, ...mac.env, FAKE_TAP: 'x11' }, { layout: 'French' });
+    const seen = [];
+    const stop = await driver.observe(progress, (input) => seen.push(input), vi.fn());
+    onTestFinished(stop);
+    await desktop.xdotool('mousemove', 795, 522, 'click', 1, 'key', 'q', 'bracketleft', 'e', 'super+1');
+    const expected = [{ point: { x: 0.5, y: 0.5 } }, { kind: 'up' }, { text: 'a' }, { text: 'ê' }, { button: 'home' }];
+    await eventually(() => seen).toMatchObject(expected);
+    mac.set({ controls: LOCKED });
+    await desktop.xdotool('click', 1, 'type', 'hunter2');
+    await stop();
+    expect(seen).toHaveLength(expected.length);
   });
 
   test('is discovered with its state', async () => {

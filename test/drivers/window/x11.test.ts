@@ -54,8 +54,10 @@ describe.skipIf(lacksDesktop('galculator', 'setxkbmap'))('a window on X11', () =
   test('types what the keyboard lacks, and gives the borrowed keys back', async () => {
     const keymap = () => desktop.run('xkbcomp', desktop.env.DISPLAY, '-');
     const driver = await typingDriver();
-    await driver.type(progress, 'Crème € 日本 😀');
-    await eventually(async () => (await report()).text).toBe('Crème € 日本 😀');
+    const moreThanTheSpareKeys = String.fromCodePoint(...Array.from({ length: 30 }, (_, i) => 0x4e00 + i));
+    const text = `Crème € 😀 ${moreThanTheSpareKeys} 日`;
+    await driver.type(progress, text);
+    await eventually(async () => (await report()).text).toBe(text);
     expect(await keymap()).toContain('U65E5');
     await driver.close(progress);
     expect(await keymap()).not.toContain('U65E5');

@@ -2,6 +2,8 @@
 import os from 'node:os';
 
 if (process.send) {
+  // The event tap picks its binary by the system's name.
+  if (process.env.FAKE_TAP) await import('uiohook-napi');
   const { default: koffi } = await import('koffi');
   const { load } = koffi;
   koffi.load = (path) =>

@@ -57,7 +57,8 @@ export function keyReader(desktop: Desktop, layoutName: string | undefined) {
       dead = isDead ? [chord] : [];
       return text ? { kind: 'text', text } : undefined;
     }
-    const key = textOf([{ code, modifiers: [] }])?.toLowerCase();
+    const shifted = textOf([{ code, modifiers: ['shift'] }]) ?? '';
+    const key = /^\d$/.test(shifted) ? shifted : textOf([{ code, modifiers: [] }])?.toLowerCase();
     if (key === ' ') return { kind: 'key', press: { key: 'space', modifiers } };
     return key && /^[!-~]$/.test(key) ? { kind: 'key', press: { key, modifiers } } : undefined;
   };

@@ -88,6 +88,7 @@ export function createService(desktop: Desktop, report: (input: ObservedInput) =
     lift,
     wheel: (id: number, at: Point, by: Point, phase: WheelPhase) =>
       guarded(id, [at], () => desktop.wheel(onScreen(id, at), by, phase)),
+    lendKeys: (characters: string[]) => desktop.lendKeys?.(characters),
     press: (id: number, key: Chord | string) => guarded(id, [], () => desktop.press(key)),
 
     async observe(id: number, options: ObserveOptions): Promise<void> {

@@ -29,12 +29,13 @@ const DEAD_MARKS = '\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b
 const DEAD_GRAVE = 0xfe50;
 /** Keypad and function keys, which apps treat unlike the characters that some of them bear. */
 const isFunctionKey = (keysym: number) => keysym >> 8 === 0xff || keysym >> 16 === 0x1008;
-/** An app reads a changed key map some time after the key arrives, so a borrowed key keeps its meaning this long. */
+/** An app reads a changed key map in its own time, so a borrowed key keeps its meaning this long before and after use. */
 const REMAP_SETTLE_MS = 300;
 
-export function x11Keyboard(x: Xlib, display: Pointer): Pick<Desktop, 'layout' | 'press' | 'codeOfScan' | 'close'> {
-  /** Unused keys that now bear a character, least recently typed first. */
-  const borrowed = new Map<string, { code: number; at: number }>();
+export function x11Keyboard(x: Xlib, display: Pointer): Pick<Desktop, 'layout' | 'lendKeys' | 'press' | 'codeOfScan' | 'close'> {
+  /** Unused keys that now bear a character, by key code. */
+  const borrowed = new Map<number, string>();
+  let borrowedKeyPressedAt = Number.NEGATIVE_INFINITY;
   let unused: number[] = [];
   let modifierCodes: Record<string, number> = {};
 
@@ -44,13 +45,12 @@ export function x11Keyboard(x: Xlib, display: Pointer): Pick<Desktop, 'layout' |
     const locks = inputState(x, fresh) & CAPS_LOCK_AND_GROUP;
     const codesOf = (names: Record<string, string>) =>
       Object.fromEntries(Object.entries(names).map(([key, name]) => [key, x.keycodeOf(fresh, x.keysymNamed(name))]));
-    const taken = new Set([...borrowed.values()].map(({ code }) => code));
     const free = new Set<number>();
     const plain: Layout['characters'] = [];
     const dead: [string, Chord][] = [];
     for (const [state, modifiers] of LEVELS) {
       for (let code = first[0] + 1; code <= last[0]; code++) {
-        if (taken.has(code)) continue;
+        if (borrowed.has(code)) continue;
         const keysym = out();
         x.lookUpKeysym(fresh, code, state | locks, out(), keysym);
         if (keysym[0]) free.delete(code);
@@ -74,26 +74,11 @@ export function x11Keyboard(x: Xlib, display: Pointer): Pick<Desktop, 'layout' |
     };
   }
 
-  const settle = (at: number) => pause(Math.max(0, at + REMAP_SETTLE_MS - performance.now()));
+  const borrowedFor = (character: string) => [...borrowed].find(([, borne]) => borne === character)?.[0];
 
-  function borrow(character: string): number {
-    let code = borrowed.get(character)?.code;
-    if (code === undefined) {
-      code = unused.pop();
-      const [oldest] = borrowed;
-      if (code === undefined && oldest) {
-        settle(oldest[1].at);
-        borrowed.delete(oldest[0]);
-        code = oldest[1].code;
-      }
-      if (code === undefined) throw new MirroirError('device_error', 'The X keyboard has no spare key for this character');
-      const point = character.codePointAt(0) ?? 0;
-      const keysym = point < 0x100 ? point : 0x1000000 + point;
-      x.remapKeys(display, code, 2, [keysym, keysym], 1);
-    }
-    borrowed.delete(character);
-    borrowed.set(character, { code, at: performance.now() });
-    return code;
+  function remap(code: number, keysym: number): void {
+    pause(Math.max(0, borrowedKeyPressedAt + REMAP_SETTLE_MS - performance.now()));
+    x.remapKeys(display, code, 2, [keysym, keysym], 1);
   }
 
   return {
@@ -106,20 +91,29 @@ export function x11Keyboard(x: Xlib, display: Pointer): Pick<Desktop, 'layout' |
         x.close(fresh);
       }
     },
+    lendKeys(characters) {
+      if (borrowedFor(characters[0] ?? '')) return;
+      const codes = [...new Set([...borrowed.keys(), ...unused])];
+      for (const [index, character] of characters.slice(0, codes.length).entries()) {
+        const point = character.codePointAt(0) ?? 0;
+        remap(codes[index]!, point < 0x100 ? point : 0x1000000 + point);
+        borrowed.set(codes[index]!, character);
+      }
+      x.sync(display, 1);
+      pause(REMAP_SETTLE_MS);
+    },
     press(key) {
-      const { code, modifiers } = typeof key === 'string' ? { code: borrow(key), modifiers: [] } : key;
+      const { code, modifiers } = typeof key === 'string' ? { code: borrowedFor(key), modifiers: [] } : key;
       const codes = [...modifiers.map((name) => modifierCodes[name]), code];
       if (!codes.every(Boolean)) throw new MirroirError('unsupported', 'The X keyboard layout lacks that key or modifier');
       for (const held of codes) x.fakeKey(display, held, 1, 0);
       for (const held of codes.reverse()) x.fakeKey(display, held, 0, 0);
       x.sync(display, 1);
+      if (typeof key === 'string') borrowedKeyPressedAt = performance.now();
     },
     codeOfScan: (scan) => (scan > 0 && scan <= 88 ? scan + 8 : undefined),
     close() {
-      for (const { code, at } of borrowed.values()) {
-        settle(at);
-        x.remapKeys(display, code, 1, [0], 1);
-      }
+      for (const code of borrowed.keys()) remap(code, 0);
       x.sync(display, 1);
     },
   };
