@@ -9,6 +9,8 @@ const COMMAND_MS = 30_000;
 /** A phone that has been quiet this long during a call is asked whether it is still there. */
 const QUIET_MS = 2000;
 const PING_MS = 8000;
+/** adb gives a request's length in four hex digits. */
+const MAX_COMMAND_BYTES = 65_000;
 const MAX_OUTPUT_BYTES = 128 << 20;
 
 export interface Result {
@@ -58,7 +60,11 @@ export class Link {
   }
 
   /** Runs a command in a shell of its own, so that nothing it leaves running can disturb another's output. */
-  runAlone(progress: Progress, command: string, timeoutMs: number): Promise<Result> {
+  async runAlone(progress: Progress, command: string, timeoutMs: number): Promise<Result> {
+    if (Buffer.byteLength(command) > MAX_COMMAND_BYTES || command.includes('\0'))
+      throw new MirroirError('bad_input', `A shell command may have at most ${MAX_COMMAND_BYTES} bytes, and no NUL`, {
+        hint: 'Push it as a script, and run that.',
+      });
     return this.watch(progress, 'The shell command', timeoutMs, async (scope) => {
       const channel = await this.spawn(scope, command);
       const finished = new Promise<Result>((resolve, reject) => {

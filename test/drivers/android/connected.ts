@@ -1,11 +1,19 @@
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { packageFile } from '../../../src/core/package-files.ts';
 import { Progress } from '../../../src/core/progress.ts';
 import android from '../../../src/drivers/android/index.ts';
 import { openAndroid, startAdbServer } from '../../rigs/android/index.ts';
 import { driverContext } from '../../rigs/context.ts';
 
 export const progress = new Progress();
-export const SMALL = { width: 270, height: 600 };
+/** Output of real phones, which is not part of the project. */
+export const SAMPLES = packageFile('../shared/devices/android-output');
+const SMALL = { width: 270, height: 600 };
+export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+
+/** A scope in which a wait or deadline of `ms` takes `length(ms)`. */
+export const retimed = (length) =>
+  new Progress({ clock: { now: progress.clock.now, after: (ms, callback) => progress.clock.after(length(ms), callback) } });
 
 export const targetOf = (address, options = {}) => ({ name: 'android', driver: 'android', address, options });
 
