@@ -13,10 +13,10 @@ const LAUNCHER_INTENT = '-a android.intent.action.MAIN -c android.intent.categor
 /** NEW_TASK and RESET_TASK_IF_NEEDED, as a launcher sends. */
 const LAUNCHER_FLAGS = '0x10200000';
 const OPEN_MS = 10_000;
-const OPEN_DRAWER: Gesture = { kind: 'swipe', from: { x: 0.5, y: 0.75 }, to: { x: 0.5, y: 0.25 }, ms: 200 };
+export const OPEN_DRAWER: Gesture = { kind: 'swipe', from: { x: 0.5, y: 0.75 }, to: { x: 0.5, y: 0.25 }, ms: 200 };
 
 /** Android's own names for what other platforms grant as one permission. */
-const PERMISSIONS = new Map([
+export const PERMISSIONS = new Map([
   ['location', ['ACCESS_COARSE_LOCATION', 'ACCESS_FINE_LOCATION']],
   ['microphone', ['RECORD_AUDIO']],
   ['notifications', ['POST_NOTIFICATIONS']],

@@ -1,5 +1,5 @@
 import type { DeviceListing, DriverContext } from '../../core/driver.ts';
-import { MirroirError } from '../../core/errors.ts';
+import { MirroirError, messageOf } from '../../core/errors.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { StreamPlace } from './mjpeg.ts';
 import type { IosTarget } from './options.ts';
@@ -72,9 +72,15 @@ export async function locate(progress: Progress, target: IosTarget, context: Dri
   const url = given ?? localUrl(ports.wda);
   const isHere = isLoopback(url);
   const isWanted = (id: string) => udid === undefined || id.toLowerCase() === udid.toLowerCase();
+  // A URL works without the tools, so then their faults only cost what they would add.
+  const unlessGiven = (error: unknown) => {
+    if (!given || progress.signal.aborted) throw error;
+    progress.log(messageOf(error));
+    return [];
+  };
   const [simulators, attached] = await Promise.all([
-    isHere ? bootedSimulators(progress, context.env) : [],
-    isHere || udid ? usbPhones(progress, context.env) : [],
+    isHere ? bootedSimulators(progress, context.env).catch(unlessGiven) : [],
+    isHere || udid ? usbPhones(progress, context.env).catch(unlessGiven) : [],
   ]);
   const phones = attached.filter(isWanted);
   const phone = phones.length === 1 ? phones[0] : undefined;

@@ -152,13 +152,23 @@ test('UiAutomator2 gets pixels, key codes and package names', async () => {
     ['pressKey', { keycode: 4 }],
     ['type', { text: '日本語' }],
     ...['activateApp', 'terminateApp', 'clearApp'].map((name) => [name, { appId }]),
-    ['changePermissions', { permissions: 'android.permission.CAMERA', appPackage: appId, action: 'grant' }],
+    ['changePermissions', { permissions: ['android.permission.CAMERA'], appPackage: appId, action: 'grant' }],
     ['deepLink', { url: 'shop://cart' }],
     ['setConnectivity', { wifi: false }],
     ['POST /rotation', { x: 0, y: 0, z: 90 }],
   ]);
   expect(await driver.currentApp(progress)).toEqual({ id: appId, name: 'Shop' });
   await expect(driver.resetApp(progress, 'Bank')).rejects.toMatchObject({ hint: expect.stringContaining('"apps"') });
+  cloud.answers.listApps = () => ({ 'com.google.android.calendar': {}, 'com.android.providers.calendar': {} });
+  expect(await driver.resolveApp(progress, 'Calendar')).toEqual({ id: 'com.google.android.calendar', name: 'Calendar' });
+  cloud.answers.listApps = refuse(405, 'unknown method', 'Unsupported execute method');
+  const touched = [];
+  await driver.launch(progress, 'Bank', {
+    act: (input) => input(progress),
+    isVisible: () => true,
+    tap: (label) => touched.push(label),
+  });
+  expect([cloud.calls.at(-1), touched]).toEqual([['pressKey', { keycode: 3 }], ['Bank']]);
   const file = join(scratch(), 'run.mp4');
   await (await driver.recordVideo(progress, file))(progress);
   expect(readFileSync(file, 'utf8')).toBe('video');

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../../src/core/programs.ts';
@@ -67,6 +67,13 @@ describe('simulators', () => {
   test('simctl is left out when two simulators share the name', async () => {
     const { context } = await mac([SIMULATOR, { ...OTHER, name: SIMULATOR.name }]);
     expect((await connectIos(undefined, { stream: false }, context)).clearState).toBeUndefined();
+  });
+
+  test('a broken simctl is named, but does not stand in the way of a URL', async () => {
+    const { wda, context, folder } = await mac();
+    writeFileSync(join(folder, 'xcrun'), '#!/bin/sh\necho Agree to the licence first');
+    await expect(connectIos(SIMULATOR.udid, {}, context)).rejects.toThrow('Agree to the licence first');
+    expect((await connectIos(wda.url, { stream: false }, context)).platform).toBe('ios');
   });
 
   test('gain app names, reinstalling, permissions, shaking and video', async () => {

@@ -9,6 +9,7 @@ const EXTENSIONS = {
     type: ['text'],
     hideKeyboard: [],
     getCurrentPackage: [],
+    listApps: [],
     activateApp: ['appId'],
     terminateApp: ['appId'],
     clearApp: ['appId'],
