@@ -65,13 +65,18 @@ export function inputTool(device) {
     keycombination: (codes) => glass?.page.keyboard.press(codes.map(pageKey).join('+')),
   };
 
+  let delivered;
   return async ([command, ...args]) => {
     const done = sleep(state.profile.inputMs);
     if (state.refusesInput)
       return fails(`java.lang.SecurityException: Injecting "${args}" requires the INJECT_EVENTS permission.`, 255);
     if (!commands[command] || state.sdk < SINCE_SDK[command]) return `Unknown command: ${command}`;
     if (command === 'text' && /[^ -~]/.test(args[0])) return fails('java.lang.NullPointerException: null array', 255);
-    await commands[command](args);
+    await delivered;
+    const delivery = Promise.resolve(commands[command](args));
+    delivered = delivery.catch(() => {});
+    // Chromium takes three frames to confirm a tap; under a timed profile the phone's own delay counts instead.
+    if (command !== 'tap' || !state.profile.inputMs) await delivery;
     await done;
     return '';
   };

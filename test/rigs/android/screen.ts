@@ -15,17 +15,19 @@ export function screenTools({ state, glass, root }) {
   let count = 0;
   let last;
 
-  async function pixels() {
+  async function pixels(asPng) {
     const size = turned(state.physical, state.rotation);
     if (!glass) {
       const data = Buffer.alloc(size.width * size.height * 4);
       for (let y = 0; y < size.height; y++) data.fill(1 + (y % 251), y * size.width * 4, (y + 1) * size.width * 4);
       return { data, ...size };
     }
-    const png = await glass.screenshot();
-    if (!last?.png.equals(png)) last = { png, decoded: sharp(png).ensureAlpha().raw().toBuffer({ resolveWithObject: true }) };
+    // Chromium takes longer over a PNG than a phone over its raw pixels, which would spoil a timed profile.
+    const lossless = asPng || !state.profile.rawMs;
+    const shot = await (lossless ? glass.screenshot() : glass.screenshot('jpeg', 100));
+    if (!last?.shot.equals(shot)) last = { shot, decoded: sharp(shot).ensureAlpha().raw().toBuffer({ resolveWithObject: true }) };
     const { data, info } = await last.decoded;
-    return { data, width: info.width, height: info.height, png };
+    return { data, width: info.width, height: info.height, png: asPng ? shot : undefined };
   }
 
   async function screencap(args) {
@@ -33,7 +35,7 @@ export function screenTools({ state, glass, root }) {
     const ready = sleep(asPng ? state.profile.pngMs : state.profile.rawMs);
     if (state.secure && state.sdk < 31) return fails('Capturing failed.');
     const display = args.includes('-d') ? args[args.indexOf('-d') + 1] : DISPLAY_IDS[1];
-    let { data, width, height, png } = await pixels();
+    let { data, width, height, png } = await pixels(asPng);
     const dark = state.asleep || (state.activeDisplay !== undefined && display !== DISPLAY_IDS[state.activeDisplay]);
     // The status bar is another window, which a protected one does not hide.
     if (dark || state.secure) [data, png] = [Buffer.from(data).fill(0, dark ? 0 : Math.floor(height * 0.05) * width * 4)];
