@@ -41,7 +41,8 @@ const { openAndroid, REAL_PHONE } = await vite.ssrLoadModule('/test/rigs/android
 const rig = await openAndroid(REAL_PHONE);
 const folder = mkdtempSync(join(tmpdir(), 'mirroir-bench-'));
 const env = { ...process.env, ...rig.env, HOME: folder };
-const run = (program, ...args) => promisify(execFile)(program, args, { cwd: folder, env, maxBuffer: 64 << 20, encoding: 'buffer' });
+const run = (program, ...args) =>
+  promisify(execFile)(program, args, { cwd: folder, env, maxBuffer: 64 << 20, encoding: 'buffer' });
 const mirroir = (...args) => run(process.execPath, packageFile('dist/cli/main.js'), ...args, '--device', rig.device);
 const adb = (...args) => run(rig.env.ADB_PATH, '-s', rig.serial, ...args);
 

@@ -7,13 +7,18 @@ import { type Display, readDisplay, turned } from './display.ts';
 import type { Options } from './options.ts';
 import type { Phone } from './phone.ts';
 import { bandScript, bandsOf, type Layout, looksWithheld, parseBands, parseRaw, rowCount, screencap } from './screencap.ts';
-import { isProtected } from './windows.ts';
+import { whyBlack } from './windows.ts';
 
 /** A phone takes about a second to make a PNG, so one is worth trying only when raw pixels take longer. */
 const SLOW_RAW_MS = 1200;
 /** Each PNG makes the last raw time count for less, so that one hiccup does not settle the matter. */
 const FORGET = 0.98;
 const CAPTURE_MS = 60_000;
+
+const BLACK_NOTICES = {
+  asleep: 'The phone has gone to sleep, so its screen is black. "Stay awake" in Developer options keeps it on.',
+  protected: 'This screen forbids screenshots (FLAG_SECURE), so it comes out black. Test a build without that flag.',
+};
 
 const isWide = ({ width, height }: Size) => width > height;
 
@@ -25,7 +30,7 @@ export class Camera {
   private layout: Layout | undefined;
   private format: NonNullable<Options['capture']>;
   private readonly cost = { raw: 0, png: 0 };
-  private toldOfProtection = false;
+  private readonly told = new Set<string>();
   private readonly phone: Phone;
   private readonly notify: (message: string) => void;
 
@@ -82,7 +87,8 @@ export class Camera {
     const { link } = this.phone;
     const picture = await this.whole(progress);
     if (typeof picture !== 'string' && !looksWithheld(picture)) return picture;
-    if (await isProtected(progress, link)) return this.blank(typeof picture === 'string' ? this.shape.frame : picture);
+    const reason = await whyBlack(progress, link);
+    if (reason) return this.blank(typeof picture === 'string' ? this.shape.frame : picture, BLACK_NOTICES[reason]);
     // A phone that was folded or opened now shows its apps on another panel.
     const { id } = this.display;
     if (id) this.display = await readDisplay(progress, link);
@@ -94,10 +100,9 @@ export class Camera {
   }
 
   /** The bars around a protected window stay readable, and would pass for a screen that merely lacks some text. */
-  private blank({ width, height }: Size): Picture {
-    if (!this.toldOfProtection)
-      this.notify('This screen forbids screenshots (FLAG_SECURE), so it comes out black. Test a build without that flag.');
-    this.toldOfProtection = true;
+  private blank({ width, height }: Size, notice: string): Picture {
+    if (!this.told.has(notice)) this.notify(notice);
+    this.told.add(notice);
     return { width, height, channels: 3, data: Buffer.alloc(width * height * 3) };
   }
 

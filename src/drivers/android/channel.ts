@@ -76,6 +76,14 @@ export class Channel {
     for (let at = 0; at < bytes.length; at += STDIN_BYTES) this.send(PACKET.stdin, bytes.subarray(at, at + STDIN_BYTES));
   }
 
+  /**
+   * Asks for the rest of the output now. The adb server holds a small write back until the one before it is acknowledged,
+   * which this computer puts off for 40 ms unless it has something to send.
+   */
+  nudge(): void {
+    this.send(PACKET.stdin, Buffer.alloc(0));
+  }
+
   closeInput(): void {
     this.send(PACKET.closeStdin, Buffer.alloc(0));
   }

@@ -168,7 +168,7 @@ export class Link {
           add(stream, data);
           tails[stream] = (tails[stream] + data.subarray(-64).toString('latin1')).slice(-64);
           const [out, err] = [ending.exec(tails.stdout), ending.exec(tails.stderr)];
-          if (!out || !err) return;
+          if (!out || !err) return channel.nudge();
           const stderr = String(all('stderr').subarray(0, -err[0].length));
           resolve({ stdout: all('stdout').subarray(0, -out[0].length), stderr, exitCode: Number(out[1]) });
         },

@@ -5,6 +5,7 @@ import { didYouMean } from '../../core/suggest.ts';
 import { Link } from './link.ts';
 import type { Options } from './options.ts';
 import { AdbServer, Refusal } from './server.ts';
+import { isAsleep, WAKEFULNESS } from './windows.ts';
 
 type Problem = NonNullable<DeviceListing['problem']>;
 
@@ -48,13 +49,13 @@ const problem = (state: string): Problem => ({ state, hint: HINTS[state] ?? 'Res
 
 const CONDITION = [
   'echo booted=$(getprop sys.boot_completed)',
-  'dumpsys power | grep mWakefulness=',
+  WAKEFULNESS,
   "dumpsys window | grep -E 'KeyguardShowing=|mShowingLockscreen=|mDreamingLockscreen='",
 ].join('; ');
 
 export function parseCondition(text: string): Problem | undefined {
   if (!/^booted=1/m.test(text)) return problem('starting');
-  if (/mWakefulness=(?!Awake)/.test(text)) return problem('asleep');
+  if (isAsleep(text)) return problem('asleep');
   // The last of these is a guess that some phones leave set, so it counts only where the others are missing.
   const flag =
     /KeyguardShowing=(\w+)/.exec(text) ?? /mShowingLockscreen=(\w+)/.exec(text) ?? /mDreamingLockscreen=(\w+)/.exec(text);

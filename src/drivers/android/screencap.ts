@@ -58,7 +58,7 @@ export function bandScript(command: string, tmp: string, { width, header }: Layo
     ({ top, bottom }, i) => `dd bs=${width * 4} skip=${top - (bands[i - 1]?.bottom ?? 0)} count=${bottom - top} <&4`,
   );
   const file = `${sh`f=${tmp}`}/mirroir-$$.raw; exec 3>"$f" 4<"$f"; rm "$f" &`;
-  return `${file} ${[`${command} >&3`, `dd bs=${header.length} count=1 <&4`, ...cuts].join(' && ')}; wait`;
+  return `exec 2>/dev/null; ${file} ${[`${command} >&3`, `dd bs=${header.length} count=1 <&4`, ...cuts].join(' && ')}; wait`;
 }
 
 /** A full-size picture holding the bands, unless the screen has changed its shape since `layout`. */

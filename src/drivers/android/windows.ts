@@ -3,6 +3,9 @@ import type { Link } from './link.ts';
 
 const FLAG_SECURE = 0x2000;
 
+export const WAKEFULNESS = 'dumpsys power | grep mWakefulness=';
+export const isAsleep = (text: string): boolean => /mWakefulness=(?!Awake)/.test(text);
+
 const windowsIn = (text: string): string[] => text.split(/^\s*Window #\d+ /m).slice(1);
 const isShown = (window: string): boolean => /\bisVisible=true|\bisOnScreen=true|Surface: shown=true/.test(window);
 
@@ -13,8 +16,12 @@ export const parseProtected = (text: string): boolean =>
     return isShown(window) && (hex ? (Number.parseInt(hex, 16) & FLAG_SECURE) !== 0 : /\sfl=.*\bSECURE\b/.test(window));
   });
 
-export const isProtected = async (progress: Progress, link: Link): Promise<boolean> =>
-  parseProtected(await link.read(progress, 'Listing windows', 'dumpsys window windows'));
+/** Why a screenshot would be black, other than that the app is. */
+export async function whyBlack(progress: Progress, link: Link): Promise<'asleep' | 'protected' | undefined> {
+  const text = await link.read(progress, 'Listing windows', `${WAKEFULNESS}; dumpsys window windows`);
+  if (isAsleep(text)) return 'asleep';
+  return parseProtected(text) ? 'protected' : undefined;
+}
 
 /** The soft keyboard's top edge in the pixels of `input`, while it shows. */
 export function parseKeyboardTop(text: string): number | undefined {

@@ -70,6 +70,13 @@ describe.skipIf(NO_ADB)('screenshots on Android', () => {
     expect(shadeAt(await driver.capture(progress), 100)).toBe(drawn(100));
   });
 
+  test('says so when the phone falls asleep in mid-run', async () => {
+    const { driver, state, context } = await connect();
+    state.asleep = true;
+    expect((await driver.capture(progress)).data.some(Boolean)).toBe(false);
+    expect(context.notices).toEqual([expect.stringContaining('gone to sleep')]);
+  });
+
   test('asks for PNG when the pixels have an unknown format', async () => {
     const { driver, ran } = await connect({ pixelFormat: 43 });
     await driver.capture(progress);
