@@ -124,6 +124,8 @@ export interface Capabilities {
   keyboardTop(progress: Progress): Promise<number | undefined>;
   /** The accessibility tree, as the device writes it. */
   uiDump(progress: Progress): Promise<string>;
+  /** Measures how the device answers its pointer, saves that for later runs, and says what it found. */
+  calibrate(progress: Progress): Promise<string>;
 
   uninstallApp(progress: Progress, app: string): Promise<void>;
   pushFile(progress: Progress, local: string, remote: string): Promise<void>;
