@@ -72,5 +72,5 @@ export function toMirroirError(error: unknown): MirroirError {
   });
 }
 
-export const hasCode = (error: unknown, ...codes: ErrorCode[]): error is MirroirError =>
+export const hasCode = (error: unknown, ...codes: ErrorCode[]): boolean =>
   error instanceof MirroirError && codes.includes(error.code);

@@ -1,0 +1,83 @@
+import { distance } from 'fastest-levenshtein';
+
+export const MASK = '•••';
+
+const SECRET_WORDS =
+  /(?<!\p{L})(pass|pwd|pins?|keys?|otp|cvv|cvc|senha)(?!\p{L})|pass ?(word|wd|code|phrase|wort)|token|secret|credential|api ?key|security code|mot de passe|kennwort|contraseña|wachtwoord|пароль|密[码碼]|パスワード|비밀번호/iu;
+
+/** Whether a variable's name or a field's label says that it holds a password, token, key, PIN or secret. */
+export const soundsSecret = (name: string): boolean =>
+  SECRET_WORDS.test(name.replace(/([a-z])([A-Z])/g, '$1 $2').replaceAll('_', ' '));
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+const squeeze = (text: string): string => text.toLowerCase().replace(/\s+/g, '');
+
+/** A run this long from a secret gives part of it away, as in a field too narrow for all of it. */
+const FRAGMENT = 8;
+
+/** The values that must reach no output. */
+export class Secrets {
+  readonly #values = new Set<string>();
+  #pattern: RegExp | undefined;
+
+  get size(): number {
+    return this.#values.size;
+  }
+
+  add(value: string): void {
+    if (!value.trim() || this.#values.has(value)) return;
+    this.#values.add(value);
+    this.#pattern = undefined;
+  }
+
+  /** Replaces each secret, also as a URL or JSON would spell it. */
+  mask(text: string): string {
+    if (!this.#values.size) return text;
+    this.#pattern ??= new RegExp(
+      [...this.#values]
+        .flatMap((value) => [
+          value,
+          value.trim(),
+          JSON.stringify(value).slice(1, -1),
+          encodeURIComponent(Buffer.from(value).toString()),
+        ])
+        .sort((a, b) => b.length - a.length)
+        .map(escapeRegExp)
+        .join('|'),
+      'g',
+    );
+    return text.replace(this.#pattern, MASK);
+  }
+
+  /** Masks every string in plain data, except under the keys in `keep`. */
+  maskAll<T>(data: T, keep: ReadonlySet<string> = new Set()): T {
+    if (!this.#values.size) return data;
+    return JSON.parse(JSON.stringify(data), (key, value) =>
+      typeof value === 'string' && !keep.has(key) ? this.mask(value) : value,
+    );
+  }
+
+  /** Whether text read off a screen shows a secret or part of one, allowing for OCR's slips. */
+  showsIn(read: string): boolean {
+    const text = squeeze(read);
+    return [...this.#values].some((value) => {
+      const secret = squeeze(value);
+      const slips = secret.length < 6 ? 0 : Math.floor(secret.length / 5);
+      for (let start = 0; start <= Math.max(0, text.length - secret.length); start++) {
+        if (distance(text.slice(start, start + secret.length), secret) <= slips) return true;
+      }
+      // A plain word proves nothing: the label "Password" is a run of the secret "password123".
+      for (let start = 0; start + FRAGMENT <= text.length; start++) {
+        const run = text.slice(start, start + FRAGMENT);
+        if (secret.includes(run) && (/\P{L}/u.test(run) || secret.length > 24)) return true;
+      }
+      return false;
+    });
+  }
+
+  /** A line read off a screen, or the mask if it shows a secret. */
+  maskRead(read: string): string {
+    return this.showsIn(read) ? MASK : read;
+  }
+}
