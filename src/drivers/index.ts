@@ -8,4 +8,5 @@ export const drivers: Record<string, () => Promise<{ default: DriverDefinition }
   appium: () => import('./appium/index.ts'),
   window: () => import('./window/index.ts'),
   mirroring: () => import('./mirroring/index.ts'),
+  web: () => import('./web/index.ts'),
 };
