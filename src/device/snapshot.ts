@@ -1,0 +1,28 @@
+import type { Frame } from '../core/driver.ts';
+import type { Picture } from '../core/picture.ts';
+import { blackOut } from '../vision/draw.ts';
+import { hashStrips, unknownStrips } from '../vision/fingerprint.ts';
+import type { Scope } from './session.ts';
+import { subjectOf } from './target.ts';
+
+/** The frame with every line that shows a secret painted over. Any picture that leaves the process goes through here. */
+export async function withoutSecrets({ session, progress, hints }: Omit<Scope, 'timeoutMs'>, frame: Frame): Promise<Picture> {
+  const { secrets } = session;
+  if (!secrets.size) return frame;
+  const subject = subjectOf('secrets', [], frame);
+  const clean = hints.get(subject).flatMap(({ strips }) => strips ?? []);
+  const regions = clean.length ? unknownStrips(frame, clean) : undefined;
+  const lines = regions?.length === 0 ? [] : await session.read(progress, frame, regions);
+  // A long secret wraps, and its halves may be too short to know alone.
+  const shown = lines.filter(({ text }, i) => {
+    const wrapsWith = (other: string | undefined, joined: string) =>
+      other !== undefined && !secrets.showsIn(other) && secrets.showsIn(joined);
+    const [above, below] = [lines[i - 1]?.text, lines[i + 1]?.text];
+    return secrets.showsIn(text) || wrapsWith(above, above + text) || wrapsWith(below, text + below);
+  });
+  if (hints.recording && !shown.length) hints.keep(subject, { strips: hashStrips(frame) });
+  return blackOut(
+    frame,
+    shown.map(({ box }) => box),
+  );
+}
