@@ -1,0 +1,37 @@
+import { type Secrets, soundsSecret } from '../core/secrets.ts';
+import { didYouMean } from '../core/suggest.ts';
+import type { Step } from '../steps/definition.ts';
+import { labelsFor, listsOf, planOf, targetsOf } from '../steps/inspect.ts';
+import type { Problem } from './problems.ts';
+
+/** Works out what steps mean to each other: who fills each `{name}`, and what is typed into a password field. */
+export function linkSteps(steps: Step[], { secrets, hasModel }: { secrets: Secrets; hasModel?: boolean }): Problem[] {
+  const remembers = steps.some((step) => planOf(step).fills);
+  const problems: Problem[] = [];
+  const filled = new Set<string>();
+  let prose: Step[] = [];
+  let inSecretField = false;
+
+  for (const step of steps) {
+    if (!remembers) step.templates = [];
+    for (const part of step.templates.flatMap(({ parts }) => parts)) {
+      if (typeof part === 'string' || filled.has(part.name)) continue;
+      if (hasModel && prose.length) {
+        for (const asker of prose) asker.asks = [...new Set([...(asker.asks ?? []), part.name])];
+        continue;
+      }
+      const hint = prose.length
+        ? 'Pass --model, or use remember: { as, pattern }.'
+        : (didYouMean(part.name, filled) ?? `Add remember: { as: ${part.name}, … } before it.`);
+      problems.push({ ...step.location, message: `Nothing fills {${part.name}}`, hint, atRunTime: true });
+    }
+
+    const { fills, types } = planOf(step);
+    if (fills === true) prose = [...prose, step];
+    else if (fills) filled.add(fills);
+    if (typeof types === 'string' && inSecretField && !step.templates.length) secrets.add(types);
+    const touches = step.definition.effect !== 'read' && targetsOf(step).length > 0 && !listsOf(step).length;
+    if (touches) inSecretField = labelsFor(step).some((label) => soundsSecret(String(label)));
+  }
+  return problems;
+}
