@@ -1,0 +1,14 @@
+import type { DefineCommand } from '../cli.ts';
+
+/** Every command: its summary, and its file, which is loaded only when it is called. */
+export const commands: Record<string, [summary: string, load: () => Promise<{ default: DefineCommand }>]> = {
+  test: ['run scenarios', () => import('./test.ts')],
+  compile: ['run scenarios and keep what replay needs to skip OCR', () => import('./compile.ts')],
+  list: ['list the scenarios', () => import('./list.ts')],
+  init: ['write a first scenario', () => import('./init.ts')],
+  demo: ['run the demo phone live, compile it and replay it', () => import('./demo.ts')],
+  devices: ['list the connected devices, or set one up', () => import('./devices.ts')],
+  describe: ['print the text on a screen', () => import('./describe.ts')],
+  find: ['say where labels are on a screen', () => import('./find.ts')],
+  'merge-reports': ["join the shards' JSON reports", () => import('./merge-reports.ts')],
+};

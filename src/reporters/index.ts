@@ -1,0 +1,4 @@
+// Each is a function from `ReportOptions` to a reporter, or to nothing when the options do not ask for it.
+export { consoleReporter } from './console.ts';
+export { jsonReporter } from './json.ts';
+export { junitReporter } from './junit.ts';

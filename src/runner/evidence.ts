@@ -1,0 +1,60 @@
+import type { Frame } from '../core/driver.ts';
+import { hasCode, MirroirError, messageOf } from '../core/errors.ts';
+import { NO_HINTS } from '../core/hints.ts';
+import { editPicture } from '../core/picture.ts';
+import type { Progress } from '../core/progress.ts';
+import { withoutSecrets } from '../device/snapshot.ts';
+import type { Artifacts } from './artifacts.ts';
+import type { Fault } from './executor.ts';
+
+const LOOK_MS = 5000;
+const SAVE_MS = 15_000;
+
+export interface FaultEvidence {
+  /** The error to report: the step's own, or the crash behind it. */
+  error: MirroirError;
+  /** The screen at the failure, as captured. It may show secrets. */
+  frame?: Frame;
+  deviceLog?: string;
+}
+
+/** Saves the screen and the device's log. Trouble with that is a warning, and never hides the failure itself. */
+export async function gatherEvidence(
+  outer: Progress,
+  { error, session }: Fault,
+  artifacts: Artifacts,
+  warn: (message: string) => void,
+) {
+  const evidence: FaultEvidence = { error };
+  if (hasCode(error, 'interrupted')) return evidence;
+  const { screen, driver, secrets } = session;
+  const reachable = !hasCode(error, 'device_lost', 'timeout');
+  const attempt = (what: string, ms: number, work: (progress: Progress) => Promise<unknown>) =>
+    outer.within(ms, what, work).catch((cause: unknown) => outer.signal.aborted || warn(`${what} failed: ${messageOf(cause)}`));
+
+  // The last whole frame is the one that the step judged.
+  if (reachable && (!screen.last || screen.last.rows))
+    await attempt('Capturing the failure', LOOK_MS, (progress) => screen.look(progress));
+  const frame = screen.last?.rows ? undefined : screen.last;
+  evidence.frame = frame;
+  await Promise.all([
+    frame &&
+      attempt('Saving the failure screenshot', SAVE_MS, async (progress) => {
+        const picture = await editPicture(await withoutSecrets({ session, progress, hints: NO_HINTS }, frame));
+        await artifacts.save('failure', 'failure', 'png', await picture.png({ compressionLevel: 3 }).toBuffer());
+      }),
+    reachable &&
+      attempt('Reading the device log', LOOK_MS, async (progress) => {
+        const { text, crash } = (await driver.deviceLog?.(progress)) ?? {};
+        if (crash && error.exitCode === 1 && error.code !== 'app_crashed') {
+          evidence.error = new MirroirError('app_crashed', `${crash}. ${error.message}`, {
+            cause: error,
+            evidence: error.evidence,
+          });
+        }
+        evidence.deviceLog = text && secrets.mask(text);
+        if (evidence.deviceLog) await artifacts.save('log', 'device', 'log', Buffer.from(evidence.deviceLog));
+      }),
+  ]);
+  return evidence;
+}
