@@ -72,5 +72,5 @@ export function toMirroirError(error: unknown): MirroirError {
   });
 }
 
-export const hasCode = (error: unknown, ...codes: ErrorCode[]): boolean =>
-  error instanceof MirroirError && codes.includes(error.code);
+export const hasCode = <Code extends ErrorCode>(error: unknown, ...codes: Code[]): error is MirroirError & { code: Code } =>
+  error instanceof MirroirError && codes.some((code) => code === error.code);
