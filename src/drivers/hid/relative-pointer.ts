@@ -11,7 +11,7 @@ export const FULL_STEP = 10;
 /** The move at which `slowGain` is measured. */
 export const SLOW_STEP = 3;
 /** Of the screen's short side. */
-const TOLERANCE = 0.006;
+const TOLERANCE = 0.005;
 const MOST_CORRECTIONS = 6;
 const LONGEST_MOVE = 3000;
 const CORNER = { x: 0, y: 0 };

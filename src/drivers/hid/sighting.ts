@@ -1,5 +1,16 @@
-// Nothing here knows what the pointer looks like, which its user chooses: it is found by what it changes.
-import { type Box, boxOf, clip, heightOf, type Point, type Size, sameSize, widthOf } from '../../core/geometry.ts';
+// Nothing here knows what the pointer looks like, which its user chooses: it is a disc of changed pixels.
+import {
+  type Box,
+  boxOf,
+  centerOf,
+  clip,
+  grow,
+  heightOf,
+  type Point,
+  type Size,
+  sameSize,
+  widthOf,
+} from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 
 /** Above the noise of H.264 and JPEG. */
@@ -7,6 +18,8 @@ const CHANGE = 26;
 /** Changed pixels this near to each other belong to one thing. */
 const CELL = 4;
 const FEWEST_PIXELS = 6;
+const SPOKES = 32;
+const LEAST_RIM_SCORE = 0.35;
 
 export interface Sighting extends Point {
   diameter: number;
@@ -78,26 +91,60 @@ function changedPatches(before: Picture, after: Picture): Box[] {
   return patches;
 }
 
-/** Where along one axis a disc has its centre, if it would cover this stretch. The screen's edge may cut it off. */
-function centreOf(start: number, end: number, extent: number, diameter: number): number | undefined {
-  const slack = 2 + diameter * 0.1;
-  const cut = start === 0 || end === extent;
-  if (end - start > diameter + slack || end - start < (cut ? diameter / 2 : diameter) - slack) return undefined;
-  if (!cut) return (start + end) / 2;
-  return start === 0 ? end - diameter / 2 : start + diameter / 2;
+export const shortSideOf = ({ width, height }: Size): number => Math.min(width, height);
+
+/** How much a pixel changed, up to `CHANGE` so that no part of a rim outweighs the rest. Nothing off the screen. */
+function changeAt(before: Picture, after: Picture, x: number, y: number): number | undefined {
+  if (x < 0 || y < 0 || x >= after.width || y >= after.height) return undefined;
+  const start = (Math.floor(y) * after.width + Math.floor(x)) * after.channels;
+  const of = (i: number) => Math.abs(before.data[i]! - after.data[i]!);
+  return Math.min(CHANGE, Math.max(of(start), of(start + 1), of(start + 2)));
 }
 
-export const shortSideOf = ({ width, height }: Size): number => Math.min(width, height);
+/** From -1 to 1: how far the change stops at this circle, all the way round. */
+function rimScore(before: Picture, after: Picture, { x, y, diameter }: Sighting): number {
+  let [sum, count] = [0, 0];
+  for (let spoke = 0; spoke < SPOKES; spoke++) {
+    const angle = (2 * Math.PI * spoke) / SPOKES;
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const at = (beyond: number) => changeAt(before, after, x + cos * (diameter / 2 + beyond), y + sin * (diameter / 2 + beyond));
+    const [inner, rim, outer, far] = [at(-3), at(-1), at(1), at(3)];
+    if (inner === undefined || rim === undefined || outer === undefined || far === undefined) continue;
+    sum += inner + rim - outer - far;
+    count++;
+  }
+  return sum / (2 * CHANGE * Math.max(count, SPOKES / 5));
+}
+
+/** The disc that best explains a patch, which may be only part of it: a translucent pointer fades out over its own colour. */
+function discAt(before: Picture, after: Picture, patch: Box, diameter: number): Sighting | undefined {
+  const reach = (extent: number) => Math.abs(diameter - extent) / 2 + 2;
+  const middle = centerOf(patch);
+  const centres = grow(
+    { left: middle.x, top: middle.y, right: middle.x, bottom: middle.y },
+    reach(widthOf(patch)),
+    reach(heightOf(patch)),
+  );
+  const { left, top, right, bottom } = clip(centres, after);
+  let best: { disc?: Sighting; score: number } = { score: LEAST_RIM_SCORE };
+  for (let y = top; y <= bottom; y++) {
+    for (let x = left; x <= right; x++) {
+      const score = rimScore(before, after, { x, y, diameter });
+      if (score > best.score) best = { disc: { x, y, diameter }, score };
+    }
+  }
+  return best.disc;
+}
 
 /** What could be the pointer in `frame`, given a picture with it parked in the top-left corner. In pixels. */
 export function sightings(parked: Picture, frame: Picture, knownDiameter?: number): Sighting[] {
   if (!sameSize(parked, frame)) return [];
   return changedPatches(parked, frame).flatMap((patch) => {
-    const diameter = knownDiameter ?? (widthOf(patch) + heightOf(patch)) / 2;
+    const extent = Math.max(widthOf(patch), heightOf(patch));
+    const diameter = knownDiameter ?? extent;
     const share = diameter / shortSideOf(frame);
-    if ((patch.left === 0 && patch.top === 0) || share < 0.02 || share > 0.2) return [];
-    const x = centreOf(patch.left, patch.right, frame.width, diameter);
-    const y = centreOf(patch.top, patch.bottom, frame.height, diameter);
-    return x === undefined || y === undefined ? [] : [{ x, y, diameter }];
+    const isParkingPlace = patch.left === 0 && patch.top === 0;
+    if (isParkingPlace || share < 0.02 || share > 0.2 || extent < diameter * 0.4 || extent > diameter * 1.6) return [];
+    return discAt(parked, frame, patch, diameter) ?? [];
   });
 }
