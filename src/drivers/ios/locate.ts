@@ -5,7 +5,7 @@ import type { StreamPlace } from './mjpeg.ts';
 import type { IosTarget } from './options.ts';
 import { bootedSimulators, type Simulator } from './simctl.ts';
 import { forward, forwardCommands, type Ports, UDID, usbPhones } from './usb.ts';
-import { Wda } from './wda.ts';
+import { localUrl, Wda } from './wda.ts';
 
 /** A WebDriverAgent that answers, and the device that it runs on. */
 export interface Located {
@@ -38,7 +38,6 @@ const startOnSimulator = (udid: string) =>
 const startOnPhone = (udid: string) =>
   `Unlock the phone and start the signed WebDriverAgent on it, from Xcode or with: ios runwda --udid=${udid} --bundleid=ID --testrunnerbundleid=ID --xctestconfig=WebDriverAgentRunner.xctest`;
 
-const localUrl = (port: number) => new URL(`http://127.0.0.1:${port}`);
 const isLoopback = ({ hostname }: URL) => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
 
 function parseAddress({ address, options }: IosTarget, context: DriverContext): { url?: URL; udid?: string } {

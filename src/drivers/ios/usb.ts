@@ -7,6 +7,7 @@ import { findProgram, runProgram } from '../../core/programs.ts';
 import type { Progress } from '../../core/progress.ts';
 import { appsFromPlists, type IosApps } from '../shared/ios-apps.ts';
 import { type Env, parseToolJson, runTool, startTool } from './tools.ts';
+import { localUrl, Wda } from './wda.ts';
 
 export interface Ports {
   wda: number;
@@ -72,9 +73,9 @@ export async function forward(
   const running = commands.map((args) => startTool([tool, ...args], env, 'SIGTERM'));
   const stop = (progress: Progress) => Promise.all(running.map((each) => each.stop(progress)));
   try {
-    await Promise.all(
-      running.map((each) => each.ready(progress, async () => (await listens(local.wda)) && listens(local.mjpeg))),
-    );
+    // With a call that keeps its connection: iproxy 2.0 may lose the one that follows a hang-up.
+    await running[0]?.ready(progress, async () => (await new Wda(localUrl(local.wda)).trouble(progress)) !== 'ECONNREFUSED');
+    await running[1]?.ready(progress, () => listens(local.mjpeg));
   } catch (error) {
     await stop(progress.detached());
     throw error;

@@ -7,6 +7,8 @@ import type { Progress } from '../../core/progress.ts';
 const CALL_MS = 30_000;
 const PROBE_MS = 5000;
 
+export const localUrl = (port: number): URL => new URL(`http://127.0.0.1:${port}`);
+
 export interface Call {
   /** Makes the call a POST. */
   body?: object;
@@ -24,13 +26,18 @@ interface Reply {
   error?: { name: string; message: string };
 }
 
-/** Each call has a connection of its own: on a reused one that broke, nobody could say whether a tap had arrived. */
+/** Connections are kept alive, as Node does by default: iproxy 2.0 loses some of those that follow each other quickly. */
 async function exchange(url: URL, { body, method }: Call, signal: AbortSignal): Promise<Reply> {
   const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
   const headers = body && { 'Content-Type': 'application/json' };
-  const sent = request(url, { method: method ?? (body ? 'POST' : 'GET'), headers, agent: false, signal });
+  const sent = request(url, { method: method ?? (body ? 'POST' : 'GET'), headers, signal });
   sent.on('error', () => {}).end(body && JSON.stringify(body));
-  const [response] = (await once(sent, 'response')) as [IncomingMessage];
+  const [response]: IncomingMessage[] = await once(sent, 'response').catch((error: NodeJS.ErrnoException) => {
+    if (sent.method === 'GET' && sent.reusedSocket && error.code === 'ECONNRESET') return [];
+    throw error;
+  });
+  // The connection had gone stale. Only a question is asked again.
+  if (!response) return exchange(url, {}, signal);
   const answer = await text(response);
   let value: { error?: unknown; message?: unknown } | null | undefined;
   try {

@@ -119,6 +119,9 @@ describe('phones', () => {
     expect(await definition.identify(progress, iosTarget(PHONE_UDID), context)).toBe(`ios-${wda.state.uuid}`);
     const driver = await connectIos(PHONE_UDID, {}, context);
     expect([typeof driver.nextFrame, context.notices]).toEqual(['function', []]);
+    // iproxy 2.0 loses a few in a hundred connections that follow each other quickly.
+    for (let i = 0; i < 100; i++) await driver.key(progress, { key: 'volume_up', modifiers: [] });
+    expect(wda.bodiesOf('POST /wda/pressButton')).toHaveLength(100);
     await expect(connectIos(PHONE_UDID, { wdaPort: wda.port + 1 }, context)).rejects.toMatchObject({
       hint: containing('ios runwda'),
     });
