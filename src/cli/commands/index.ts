@@ -8,6 +8,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<{ de
   init: ['write a first scenario', () => import('./init.ts')],
   demo: ['run the demo phone live, compile it and replay it', () => import('./demo.ts')],
   devices: ['list the connected devices, or set one up', () => import('./devices.ts')],
+  calibrate: ["measure how an iPhone's pointer answers the hid board", () => import('./calibrate.ts')],
   describe: ['print the text on a screen', () => import('./describe.ts')],
   find: ['say where labels are on a screen', () => import('./find.ts')],
   'merge-reports': ["join the shards' JSON reports", () => import('./merge-reports.ts')],

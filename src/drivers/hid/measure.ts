@@ -23,7 +23,12 @@ async function measureAbsolute(rig: Rig, parked: Picture): Promise<Calibration |
       throw error;
     }
     const near = toPixels(probe, parked);
-    seen = await findPointer(rig, { parked, near, accept: (at) => distance(at, near) < shortSideOf(parked) * 0.01 });
+    seen = await findPointer(rig, {
+      parked,
+      near,
+      patient: false,
+      accept: (at) => distance(at, near) < shortSideOf(parked) * 0.01,
+    });
     if (!seen) return undefined;
   }
   return seen && { pointer: 'absolute', diameter: seen.diameter };
@@ -36,7 +41,7 @@ async function measureRelative(rig: Rig, parked: Picture): Promise<Calibration |
   // A hundred units, in ten whole steps.
   await link.send(progress, 'move 60 80');
   const onCourse = ({ x, y }: Sighting) => Math.abs(Math.atan2(y, x) - Math.atan2(80, 60)) < 0.15;
-  const first = await findPointer(rig, { parked, near: { x: 0, y: 0 }, accept: onCourse });
+  const first = await findPointer(rig, { parked, near: { x: 0, y: 0 }, patient: true, accept: onCourse });
   if (!first) return undefined;
   const { diameter } = first;
   const roughGain = Math.hypot(first.x, first.y) / 100;
@@ -48,7 +53,7 @@ async function measureRelative(rig: Rig, parked: Picture): Promise<Calibration |
     const gainTo = (at: Sighting) => (at[axis] - from[axis]) / (units * times);
     const accept = (at: Sighting) => Math.abs(at[other] - from[other]) < diameter && gainTo(at) > roughGain / 10;
     const near = { ...from, [axis]: from[axis] + units * times * roughGain };
-    const end = await findPointer(rig, { parked, diameter, near, accept });
+    const end = await findPointer(rig, { parked, diameter, near, patient: true, accept });
     return end && { end, gain: gainTo(end) };
   };
   const [long, short, length] =

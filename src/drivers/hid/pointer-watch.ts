@@ -10,6 +10,7 @@ import { changedWithin, hasDetail, type Sighting, shortSideOf, sightings } from 
 export const SHOW_MS = 3000;
 /** Two frames of a mirror: a pointer that has kept its place for so long is not on its way. */
 const STILL_MS = 70;
+const PATIENT_STILL_MS = 400;
 const DRAINED_MS = 500;
 const CORNER_SHARE = 0.08;
 export const SHOW_POINTER =
@@ -36,12 +37,14 @@ export interface Search {
   /** The likeliest place, in pixels. */
   near: Point;
   accept(sighting: Sighting): boolean;
+  /** Outlasts a hiccup of the mirror, during which a pointer on its way looks still. */
+  patient: boolean;
   ms?: number;
 }
 
 /** Waits to see where the move that has just been made left the pointer. */
 export function findPointer({ progress, mirror }: Rig, search: Search): Promise<Sighting | undefined> {
-  const { parked, diameter, near, accept, ms = SHOW_MS } = search;
+  const { parked, diameter, near, accept, patient, ms = SHOW_MS } = search;
   const moved = progress.now();
   let last: { data: Uint8Array; sighting: Sighting | undefined; since: number } | undefined;
   return mirror.watch(progress, ms + mirror.lagMs, (frame) => {
@@ -51,7 +54,7 @@ export function findPointer({ progress, mirror }: Rig, search: Search): Promise<
       const since = sighting && last?.sighting && distance(sighting, last.sighting) < 1.5 ? last.since : progress.now();
       last = { data: frame.data, sighting, since };
     }
-    return frame.at >= moved && progress.now() - last.since >= STILL_MS && last.sighting;
+    return frame.at >= moved && progress.now() - last.since >= (patient ? PATIENT_STILL_MS : STILL_MS) && last.sighting;
   });
 }
 

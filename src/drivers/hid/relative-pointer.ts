@@ -41,6 +41,7 @@ export class RelativePointer implements Pointer {
   readonly #calibration: RelativeCalibration;
   /** In pixels. */
   #position: Point = CORNER;
+  #secondTry = false;
 
   constructor(rig: Rig, parked: Picture, calibration: RelativeCalibration) {
     this.#rig = rig;
@@ -50,8 +51,13 @@ export class RelativePointer implements Pointer {
 
   async aim(at: Point, exact: boolean): Promise<void> {
     const target = toPixels(at, this.#parked);
-    if ((await this.#approach(target)) && (await this.#closeIn(target))) return;
-    const { progress, mirror } = this.#rig;
+    const { progress, link, mirror } = this.#rig;
+    for (const stop of this.#stopsBeside(target)) {
+      if (this.#secondTry) await link.send(progress, this.parking);
+      this.#position = CORNER;
+      if ((await this.#approach(stop)) && (await this.#closeIn(target))) return;
+      this.#secondTry = true;
+    }
     if (!exact && changedWithin(this.#parked, await mirror.look(progress), boxOf(this.#parked))) return this.#move(target);
     throw new MirroirError('device_error', 'The pointer could not be seen on its target, so nothing was touched', {
       hint: `The picture there must hold still while it aims. ${SHOW_POINTER} Then run \`mirroir calibrate\`.`,
@@ -68,8 +74,8 @@ export class RelativePointer implements Pointer {
     if (await this.#locate((seen) => distance(seen, this.#position) < reach, 400)) await this.glide(at);
   }
 
-  /** Stops beside the target, off the line to it: a late frame of this move can then never pass for a hit. */
-  async #approach(target: Point): Promise<boolean> {
+  /** Places to stop first, off the line to the target: a late frame of that move can then never pass for a hit. */
+  #stopsBeside(target: Point): Point[] {
     const { width, height } = this.#parked;
     const margin = 1.5 * this.#calibration.diameter;
     const across = Math.atan2(target.y, target.x) + Math.PI / 2;
@@ -77,14 +83,15 @@ export class RelativePointer implements Pointer {
       x: clamp(target.x + offset * Math.cos(across), margin, width - margin),
       y: clamp(target.y + offset * Math.sin(across), margin, height - margin),
     }));
-    for (const [attempt, stop] of stops.sort((a, b) => distance(b, target) - distance(a, target)).entries()) {
-      await this.#move(stop);
-      const expected = distance(CORNER, this.#position);
-      if (!(await this.#locate(() => true))) continue;
-      if (attempt === 0 && expected > width / 4) this.#refine(distance(CORNER, this.#position) / expected);
-      return true;
-    }
-    return false;
+    return stops.sort((a, b) => distance(b, target) - distance(a, target));
+  }
+
+  async #approach(stop: Point): Promise<boolean> {
+    await this.#move(stop);
+    const expected = distance(CORNER, this.#position);
+    if (!(await this.#locate(() => true))) return false;
+    if (expected > shortSideOf(this.#parked) / 4) this.#refine(distance(CORNER, this.#position) / expected);
+    return true;
   }
 
   async #closeIn(target: Point): Promise<boolean> {
@@ -111,7 +118,14 @@ export class RelativePointer implements Pointer {
 
   async #locate(accept: (seen: Point) => boolean, ms?: number): Promise<boolean> {
     const { diameter } = this.#calibration;
-    const seen = await findPointer(this.#rig, { parked: this.#parked, diameter, near: this.#position, accept, ms });
+    const seen = await findPointer(this.#rig, {
+      parked: this.#parked,
+      diameter,
+      near: this.#position,
+      accept,
+      ms,
+      patient: this.#secondTry,
+    });
     this.#position = seen ?? this.#position;
     return Boolean(seen);
   }

@@ -143,8 +143,9 @@ export function sightings(parked: Picture, frame: Picture, knownDiameter?: numbe
     const extent = Math.max(widthOf(patch), heightOf(patch));
     const diameter = knownDiameter ?? extent;
     const share = diameter / shortSideOf(frame);
-    const isParkingPlace = patch.left === 0 && patch.top === 0;
-    if (isParkingPlace || share < 0.02 || share > 0.2 || extent < diameter * 0.4 || extent > diameter * 1.6) return [];
-    return discAt(parked, frame, patch, diameter) ?? [];
+    if (share < 0.02 || share > 0.2 || extent < diameter * 0.4 || extent > diameter * 1.6) return [];
+    const disc = discAt(parked, frame, patch, diameter);
+    // The corner has changed because the pointer left it.
+    return disc && Math.hypot(disc.x, disc.y) > diameter ? [disc] : [];
   });
 }
