@@ -40,7 +40,7 @@ export const PHONE_BROWSER = {
 };
 
 /** Runs a WebDriver server in a process group of its own, until it says that it is ready. */
-export async function startServer(url, [program, ...args], env = {}) {
+export async function startServer(url, [program, ...args], { env = {}, login = undefined }) {
   const child = spawn(program, args, { env: { ...process.env, ...env }, detached: true });
   let log = '';
   for (const stream of [child.stdout, child.stderr]) {
@@ -48,25 +48,22 @@ export async function startServer(url, [program, ...args], env = {}) {
       log += more;
     });
   }
-  const ask = async (path, body = undefined) => {
-    const response = await fetch(
-      `${url}${path}`,
-      body && { method: 'POST', body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } },
-    );
-    return (await response.json()).value;
-  };
+  const headers = login && { Authorization: `Basic ${btoa(login)}` };
+  const ask = async (path) => (await (await fetch(`${url}${path}`, { headers })).json()).value;
   while (!(await ask('/status').catch(() => undefined))?.ready) {
     if (child.exitCode !== null) throw new Error(`${program} did not start:\n${log}`);
     await sleep(100);
   }
-  return { url, ask, log: () => log, close: () => process.kill(-child.pid, 'SIGKILL') };
+  return { url, ask, close: () => process.kill(-child.pid, 'SIGKILL') };
 }
 
 /** A real Appium 3 server that drives this computer's Chromium, and downloads nothing. */
 export async function startAppium() {
   const port = await freePort();
   const args = ['--address', '127.0.0.1', '--port', `${port}`, '--log-level', 'warn', '--allow-insecure', '*:session_discovery'];
-  const server = await startServer(`http://127.0.0.1:${port}`, [process.execPath, APPIUM, ...args], { APPIUM_HOME: HOME });
+  const server = await startServer(`http://127.0.0.1:${port}`, [process.execPath, APPIUM, ...args], {
+    env: { APPIUM_HOME: HOME },
+  });
   return {
     ...server,
     sessions: () => server.ask('/appium/sessions'),

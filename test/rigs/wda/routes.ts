@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { readActions, WdaError } from './actions.ts';
 
 const SESSION_SETTINGS = { waitForIdleTimeout: 10, animationCoolOffTimeout: 2, screenshotQuality: 3, maxTypingFrequency: 60 };
@@ -80,7 +81,8 @@ export function wdaRoutes(phone, settings, state) {
     'GET S/appium/settings': () => settings,
     'POST S/appium/settings': (body) => Object.assign(settings, body.settings),
     'GET (S)/wda/device/info': () => ({ name: state.name, uuid: state.uuid, isSimulator: state.isSimulator, model: 'iPhone' }),
-    'GET (S)/screenshot': async () => (await phone.screenshot()).toString('base64'),
+    'GET (S)/screenshot': async () =>
+      (await Promise.all([phone.screenshot(), sleep(state.screenshotMs ?? 0)]))[0].toString('base64'),
     'GET (S)/window/size': () => state.window ?? size(),
     'GET (S)/wda/screen': () => ({ screenSize: size(), statusBarSize: { width: size().width, height: 47 }, scale: state.scale }),
     'GET (S)/source': async () =>
