@@ -33,7 +33,7 @@ export class Workspace implements DriverContext {
   /** Its engines load on first use. Each device takes a fork. */
   readonly reader: TextReader;
   readonly notify: (message: string) => void;
-  readonly addSecret = (value: string): void => this.secrets.add(value);
+  readonly addSecret = (value: string): void => this.secrets.addCredential(value);
 
   constructor({ cwd, env, flags = {}, secrets = new Secrets(), notify }: WorkspaceOptions) {
     this.cwd = cwd;

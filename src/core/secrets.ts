@@ -19,13 +19,21 @@ const FRAGMENT = 8;
 /** The values that must reach no output. */
 export class Secrets {
   readonly #values = new Set<string>();
+  readonly #showable = new Set<string>();
   #pattern: RegExp | undefined;
 
+  /** How many of them an app could show. With none, a picture needs no reading before it is saved. */
   get size(): number {
-    return this.#values.size;
+    return this.#showable.size;
   }
 
   add(value: string): void {
+    this.addCredential(value);
+    if (value.trim()) this.#showable.add(value);
+  }
+
+  /** Adds a secret that no app is given, such as a grid's access key. */
+  addCredential(value: string): void {
     if (!value.trim() || this.#values.has(value)) return;
     this.#values.add(value);
     this.#pattern = undefined;
@@ -61,7 +69,7 @@ export class Secrets {
   /** Whether text read off a screen shows a secret or part of one, allowing for OCR's slips. */
   showsIn(read: string): boolean {
     const text = squeeze(read);
-    return [...this.#values].some((value) => {
+    return [...this.#showable].some((value) => {
       const secret = squeeze(value);
       const slips = secret.length < 6 ? 0 : Math.floor(secret.length / 5);
       for (let start = 0; start <= Math.max(0, text.length - secret.length); start++) {

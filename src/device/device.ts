@@ -103,6 +103,7 @@ export class Device {
     const { session } = this;
     session.typed += text;
     session.typing = true;
+    session.hasTyped = true;
     await sendInput(this.scope, { kind: 'text' }, (progress) => session.driver.type(progress, text)).finally(() => {
       session.typing = false;
     });

@@ -1,7 +1,7 @@
 import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
 import { fromRect } from '../core/hints.ts';
-import { hashStrips, unknownStrips } from '../vision/fingerprint.ts';
+import { keepAbsence, toRead } from './absence.ts';
 import { hintOf, isSecret, moved, shiftOf, spanHolds } from './hinting.ts';
 import type { Found } from './live-search.ts';
 import { resolve } from './resolve.ts';
@@ -21,8 +21,7 @@ export async function judge(scope: Scope, frame: Frame, target: Target, purpose:
     return { choice: 0, box: moved(fromRect(hint.at), shift), frame };
   }
 
-  const absences = known.flatMap(({ strips }) => strips ?? []);
-  const regions = absences.length ? unknownStrips(frame, absences) : undefined;
+  const regions = toRead(known, frame);
   // A relation, an index or a scrim depends on more of the screen than the label's own line.
   const local = purpose === 'see' && target.index === undefined && !relationsOf(target).length;
   const outcome =
@@ -32,8 +31,9 @@ export async function judge(scope: Scope, frame: Frame, target: Target, purpose:
 
   if (hinted && hints.replaying && (resolved || !regions)) hints.missed('the screen is not one that was compiled');
   if (hinted && hints.recording) {
-    const hint = resolved ? hintOf(scope, frame, target, 'see', resolved) : { strips: hashStrips(frame) };
+    const hint = resolved && hintOf(scope, frame, target, 'see', resolved);
     if (hint) hints.keep(subject, hint);
+    if (!resolved) await keepAbsence(scope, subject, frame);
   }
   return resolved && { choice: 0, box: resolved.match.box, frame, resolved };
 }

@@ -1,8 +1,9 @@
 import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
-import { type Box, boxOf, centerOf, grow, heightOf, sameSize } from '../core/geometry.ts';
+import { type Box, boxOf, centerOf, clip, grow, heightOf, sameSize } from '../core/geometry.ts';
 import type { Hint } from '../core/hints.ts';
 import { Changes } from '../vision/changes.ts';
+import { hashRows, hashScreen } from '../vision/fingerprint.ts';
 import { hintOf, waitHint } from './hinting.ts';
 import { explainMiss } from './misses.ts';
 import { NotYet } from './poll.ts';
@@ -22,6 +23,11 @@ const CLOSER_LOOK_EVERY_MS = 1000;
 const SAME_PLACE_MS = 400;
 /** How long search results get to appear before the typed text itself is taken for the target. */
 const ECHO_MS = 2000;
+
+/** Compiling wants two equal frames this far apart: of the whole screen for a while, then of the line alone, then not at all. */
+const FINAL_GAP_MS = 60;
+const FINAL_SCREEN_MS = 400;
+const FINAL_LINE_MS = 900;
 
 export interface Found {
   /** Which of the targets. */
@@ -47,6 +53,9 @@ export class LiveSearch {
   #readAt: number | undefined;
   #closerAt: number;
   #sighting: { box: Box; at: number; times: number } | undefined;
+  #foundAt: number | undefined;
+  /** Seen at rest already, in case it goes while a better frame is awaited. */
+  #seen: Found | undefined;
   /** The times of the frames that have been read. */
   readonly #read: number[] = [];
 
@@ -79,14 +88,18 @@ export class LiveSearch {
 
     if (outcome instanceof MirroirError) {
       const error = () => explainMiss(this.#scope, frame, this.#targets[0]!, outcome, this.#timeoutMs);
-      return (await this.#passedBy()) ?? new NotYet(outcome.message, { error, retryMs: REST_BETWEEN_READS_MS });
+      return this.#seen ?? (await this.#passedBy()) ?? new NotYet(outcome.message, { error, retryMs: REST_BETWEEN_READS_MS });
     }
     const wanted = describeTarget(this.#targets[outcome.choice]!);
     if (reaction && !reaction.isOver(frame) && (await this.#stood(outcome)))
       return new NotYet('waiting for the last input to take effect');
     if (outcome.resolved?.echo && !last && progress.now() - this.#startedAt < ECHO_MS)
       return new NotYet(`${wanted} shows only where it was typed`);
-    if (await this.#isStill(outcome)) return outcome;
+    if (await this.#isStill(outcome)) {
+      if (last || !this.#scope.hints.recording || (await this.#isFinal(outcome))) return outcome;
+      if (this.#purpose === 'see') this.#seen = outcome;
+      return new NotYet('waiting for the last of the transition, to compile it', { retryMs: 0 });
+    }
     const error = () => new MirroirError('step_failed', `${wanted} did not stop moving`, { evidence: { wanted } });
     // What has only just appeared when the time is up gets a moment to come to rest.
     const overdue = progress.now() - this.#startedAt > this.#timeoutMs + 2 * SAME_PLACE_MS;
@@ -163,6 +176,19 @@ export class LiveSearch {
     if (!before || !near(before.box, box)) this.#sighting = { box, at: frame.at, times: 0 };
     else if (frame.at - before.at >= SAME_PLACE_MS) return ++before.times >= 2;
     return false;
+  }
+
+  /** The tail of a fade is too slight to count as motion, but a guard made from it would never hold again. */
+  async #isFinal({ box, frame }: Found): Promise<boolean> {
+    const { session, progress } = this.#scope;
+    this.#foundAt ??= progress.now();
+    const waited = progress.now() - this.#foundAt;
+    if (waited >= FINAL_LINE_MS) return true;
+    await progress.sleep(frame.at + FINAL_GAP_MS - progress.now());
+    const later = await session.screen.look(progress, { fresh: true });
+    const line = clip(grow(box, heightOf(box)), frame);
+    const hash = (picture: Frame) => (waited < FINAL_SCREEN_MS ? hashScreen(picture) : hashRows(picture, line));
+    return sameSize(frame, later) && hash(frame) === hash(later);
   }
 
   /** An assertion also passes on a frame that came and went unread, such as a toast's. */

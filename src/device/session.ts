@@ -24,6 +24,8 @@ export class Session {
   field: { label: string; box: Box } | undefined;
   /** What has been typed since then, whose echo must not be taken for a control. */
   typed = '';
+  /** A caret may be blinking. */
+  hasTyped = false;
   /** Keys are going out just now. */
   typing = false;
   /** How far a replayed scroll ended from where it did when compiled. */
@@ -51,6 +53,7 @@ export class Session {
     this.reaction = undefined;
     this.field = undefined;
     this.typed = '';
+    this.hasTyped = false;
     this.drift = undefined;
   }
 }

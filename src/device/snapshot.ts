@@ -1,7 +1,7 @@
 import type { Frame } from '../core/driver.ts';
 import type { Picture } from '../core/picture.ts';
 import { blackOut } from '../vision/draw.ts';
-import { hashStrips, unknownStrips } from '../vision/fingerprint.ts';
+import { keepAbsence, toRead } from './absence.ts';
 import type { Scope } from './session.ts';
 import { subjectOf } from './target.ts';
 
@@ -10,8 +10,7 @@ export async function withoutSecrets({ session, progress, hints }: Omit<Scope, '
   const { secrets } = session;
   if (!secrets.size) return frame;
   const subject = subjectOf('secrets', [], frame);
-  const clean = hints.get(subject).flatMap(({ strips }) => strips ?? []);
-  const regions = clean.length ? unknownStrips(frame, clean) : undefined;
+  const regions = toRead(hints.get(subject), frame);
   const lines = regions?.length === 0 ? [] : await session.read(progress, frame, regions);
   // A long secret wraps, and its halves may be too short to know alone.
   const shown = lines.filter(({ text }, i) => {
@@ -20,7 +19,7 @@ export async function withoutSecrets({ session, progress, hints }: Omit<Scope, '
     const [above, below] = [lines[i - 1]?.text, lines[i + 1]?.text];
     return secrets.showsIn(text) || wrapsWith(above, above + text) || wrapsWith(below, text + below);
   });
-  if (hints.recording && !shown.length) hints.keep(subject, { strips: hashStrips(frame) });
+  if (hints.recording && !shown.length) await keepAbsence({ session, progress, hints }, subject, frame);
   return blackOut(
     frame,
     shown.map(({ box }) => box),
