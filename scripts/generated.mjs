@@ -14,7 +14,10 @@ import { stepDefinitions } from '../dist/steps/registry.js';
 const NOTICE = '<!-- Made by `npm run generate`. Edit the definitions in src, not this file. -->';
 
 const code = (text) => `\`${text}\``;
-const cell = (text) => String(text).replaceAll('|', '\\|').replace(/<(?![^`]*`(?:[^`]*`[^`]*`)*[^`]*$)/g, '&lt;');
+const cell = (text) =>
+  String(text)
+    .replaceAll('|', '\\|')
+    .replace(/<(?![^`]*`(?:[^`]*`[^`]*`)*[^`]*$)/g, '&lt;');
 const table = (head, rows) => [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
 const page = (...blocks) => `${[NOTICE, ...blocks.flat()].filter(Boolean).join('\n\n')}\n`;
 const json = (data) => `${JSON.stringify(data, null, 2)}\n`;
@@ -23,8 +26,15 @@ function fieldTable(schema, keys = Object.keys(schema.properties)) {
   const { bare, bareList } = marksOf(schema);
   const rows = keys.map((key) => {
     const field = schema.properties[key];
-    const notes = [schema.required?.includes(key) && 'required', [bare, bareList].includes(key) && 'takes the bare value'].filter(Boolean);
-    const kind = marksOf(field).kind === 'target' ? ' A [target](#targets).' : field.enum ? ` One of ${field.enum.map(code).join(', ')}.` : '';
+    const notes = [schema.required?.includes(key) && 'required', [bare, bareList].includes(key) && 'takes the bare value'].filter(
+      Boolean,
+    );
+    const kind =
+      marksOf(field).kind === 'target'
+        ? ' A [target](#targets).'
+        : field.enum
+          ? ` One of ${field.enum.map(code).join(', ')}.`
+          : '';
     return [`${code(key)}${notes.length ? ` (${notes.join(', ')})` : ''}`, `${field.description ?? ''}${kind}`];
   });
   return rows.length ? table(['Field', 'Meaning'], rows) : '';
@@ -34,11 +44,16 @@ function stepSection({ name, aliases, summary, args, examples }) {
   const keys = Object.keys(args.properties);
   const shared = marksOf(args).kind === 'target' ? keys.filter((key) => key in TOUCHED) : [];
   const lacks = Object.keys(TOUCHED).filter((key) => !shared.includes(key));
-  const takes = shared.length ? ` It takes a [target](#targets)${lacks.length ? `, without ${lacks.map(code).join(', ')}` : ''}.` : '';
+  const takes = shared.length
+    ? ` It takes a [target](#targets)${lacks.length ? `, without ${lacks.map(code).join(', ')}` : ''}.`
+    : '';
   return [
     `### ${name}`,
     `${summary}${aliases ? ` Also written ${aliases.map(code).join(', ')}.` : ''}${takes}`,
-    fieldTable(args, keys.filter((key) => !shared.includes(key))),
+    fieldTable(
+      args,
+      keys.filter((key) => !shared.includes(key)),
+    ),
     ['```yaml', ...examples.map((example) => `- ${example}`), '```'].join('\n'),
   ];
 }
@@ -47,7 +62,10 @@ function stepsPage(drivers) {
   const steps = stepDefinitions.toSorted((a, b) => a.name.localeCompare(b.name));
   const support = steps
     .filter(({ needs }) => needs)
-    .map(({ name, needs }) => [code(name), ...drivers.map(([, { capabilities }]) => (needs.every((need) => capabilities.includes(need)) ? 'yes' : ''))]);
+    .map(({ name, needs }) => [
+      code(name),
+      ...drivers.map(([, { capabilities }]) => (needs.every((need) => capabilities.includes(need)) ? 'yes' : '')),
+    ]);
   return page(
     '# Step reference',
     '[Scenarios](scenarios.md) explains variables, matching and waiting.',
@@ -79,7 +97,17 @@ function settingsPage(drivers) {
     table(['Key', 'Variable', 'Default', 'Meaning'], settings),
     '## targets.json',
     'It gives devices names for `--device` and the `target` step. Without `--device`, mirroir takes `default_target`, else the one connected device.',
-    ['```json', json({ default_target: 'pixel', targets: { pixel: { type: 'android', address: 'emulator-5554' }, tablet: { type: 'web', url: 'http://localhost:3000', width: 820, height: 1180, sessions: 2 } } }).trim(), '```'].join('\n'),
+    [
+      '```json',
+      json({
+        default_target: 'pixel',
+        targets: {
+          pixel: { type: 'android', address: 'emulator-5554' },
+          tablet: { type: 'web', url: 'http://localhost:3000', width: 820, height: 1180, sessions: 2 },
+        },
+      }).trim(),
+      '```',
+    ].join('\n'),
     '`type` is the driver, `address` is what follows its colon in `--device`, and `sessions` is how many connections the entry gives to the pool of `test`. Each driver adds keys of its own.',
     drivers.flatMap(([name, { summary, options }]) => [`### ${name}`, `${summary.replace(/\.$/, '')}.`, fieldTable(options)]),
   );
@@ -94,8 +122,16 @@ async function cliPage() {
       ...command.options.map((option) => [code(option.flags), option.description]),
     ];
     const name = `${parent} ${command.name()}`;
-    const sentence = command.description().replace(/^./, (letter) => letter.toUpperCase()).replace(/\.?$/, '.');
-    return [`## ${name}`, `${code(`${name} ${command.usage()}`)}: ${sentence}`, rows.length ? table(['', 'Meaning'], rows) : '', ...command.commands.flatMap((sub) => section(sub, name))];
+    const sentence = command
+      .description()
+      .replace(/^./, (letter) => letter.toUpperCase())
+      .replace(/\.?$/, '.');
+    return [
+      `## ${name}`,
+      `${code(`${name} ${command.usage()}`)}: ${sentence}`,
+      rows.length ? table(['', 'Meaning'], rows) : '',
+      ...command.commands.flatMap((sub) => section(sub, name)),
+    ];
   };
   const exits = [
     [0, 'Everything passed.'],
@@ -115,7 +151,11 @@ async function cliPage() {
 
 /** Each file's content, by path. */
 export async function generatedFiles() {
-  const drivers = await Promise.all(driverNames().toSorted().map(async (name) => [name, await loadDriver(name)]));
+  const drivers = await Promise.all(
+    driverNames()
+      .toSorted()
+      .map(async (name) => [name, await loadDriver(name)]),
+  );
   return {
     'schemas/scenario.schema.json': json(scenarioJsonSchema()),
     'schemas/compiled.schema.json': json({ $schema: 'http://json-schema.org/draft-07/schema#', ...CompiledSchema }),

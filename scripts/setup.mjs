@@ -5,7 +5,8 @@ import { statSync } from 'node:fs';
 const APT_PACKAGES = ['chromium', 'fonts-inter', 'fonts-roboto-unhinted'];
 
 /** npm and npx are batch files on Windows, which only a shell can run. */
-const run = (program, ...args) => spawnSync(program, args, { stdio: 'inherit', shell: process.platform === 'win32' }).status === 0;
+const run = (program, ...args) =>
+  spawnSync(program, args, { stdio: 'inherit', shell: process.platform === 'win32' }).status === 0;
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function stop(message) {
