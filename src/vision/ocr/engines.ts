@@ -18,9 +18,9 @@ import { Tesseract } from './tesseract.ts';
 /** How a line is shown to an engine: `quick` first, `careful` where that leaves doubt, the others for a second look. */
 export type Look = 'quick' | 'careful' | 'wide' | 'large';
 
-// Time goes with the strip's width. Small text in its own proportions is read better than large text squeezed.
+// Time goes with the strip's area. Small text in its own proportions is read better than large text squeezed.
 const SHAPES: Record<Look, StripShape> = {
-  quick: { height: 48, inkHeight: 23, stretch: 1, margin: 5 },
+  quick: { height: 36, inkHeight: 24, stretch: 1, margin: 5 },
   careful: { height: 48, inkHeight: 32, stretch: 1.05, margin: 8 },
   wide: { height: 48, inkHeight: 28, stretch: 1.45, margin: 16 },
   large: { height: 48, inkHeight: 39, stretch: 1, margin: 12 },
@@ -31,7 +31,7 @@ const TESSERACT_SHAPES: Record<Look, StripShape> = {
   wide: { height: 56, inkHeight: 30, stretch: 1.15, margin: 16 },
   large: { height: 72, inkHeight: 46, stretch: 0.92, margin: 12 },
 };
-const MARK_SHAPE: StripShape = { height: 48, inkHeight: 24, stretch: 1, margin: 4 };
+const MARK_SHAPE: StripShape = { height: 36, inkHeight: 24, stretch: 1, margin: 4 };
 /** How far each engine is believed on where a character is. */
 const TRUST = { usual: 2.5, tesseract: 0.1 };
 const SURE = 0.85;

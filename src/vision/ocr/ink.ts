@@ -124,7 +124,7 @@ export function makeStrip(
   const width = Math.min(WIDEST_STRIP, Math.max(2, Math.round(widthOf(part) * scale * stretch)));
   const tall = Math.max(1, Math.round(heightOf(part) * scale));
   const strip = blankPixels(Math.max(24, Math.ceil((width + 2 * margin) / 8) * 8), height);
-  const [left, top] = [(strip.width - width) >> 1, (height - tall) >> 1];
+  const [left, top] = [(strip.width - width) >> 1, (height - tall + 1) >> 1];
   const place = { left, top, right: left + width, bottom: top + tall };
   drawScaled(ink, part, strip, place);
   for (let i = 0; i < strip.data.length; i++) strip.data[i] = 255 - strip.data[i]!;

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { InferenceSession } from 'onnxruntime-node';
 import { messageOf } from '../../core/errors.ts';
@@ -6,13 +7,15 @@ import { modelFile, readClasses } from './alphabet.ts';
 import { findBlobs } from './blobs.ts';
 import { decodeSteps } from './ctc.ts';
 import type { Sighting } from './glyph.ts';
+import { editModel } from './onnx/graph.ts';
+import {  streamline } from './onnx/streamline.ts';
 import { blankPixels, type Pixels } from './plane.ts';
 
 export interface Jobs {
   load(): Promise<void>;
   /** The cores of the text lines in an RGB picture whose sides are multiples of 32. */
   detect(pixels: Pixels): Promise<Box[]>;
-  /** Reads a grey strip 48 pixels high. */
+  /** Reads a grey strip 33 to 48 pixels high, which its layers all bring down to the same three rows. */
   recognise(pixels: Pixels): Promise<Sighting[]>;
 }
 
@@ -24,28 +27,31 @@ export interface Request {
 
 export type Reply = { id: number; result: unknown } | { id: number; error: string };
 
+type Model = 'det' | 'rec';
+
 const TEXT_CHANCE = 0.25;
 const LEAST_MEAN_CHANCE = 0.45;
 
 /** `gate[0]` is 1 while native code may be running, and `gate[1]` once the process is ending. */
 const gate = workerData as Int32Array;
 const classes = readClasses();
-const sessions: Record<string, InferenceSession> = {};
+const sessions = new Map<Model, InferenceSession>();
 
 const runtime = async () => (await import('onnxruntime-node')).default;
 
-async function session(model: 'det' | 'rec') {
-  // One thread: a pool would spin between runs. No memory patterns: each input size would keep its own.
-  sessions[model] ??= await (await runtime()).InferenceSession.create(modelFile(`ch_PP-OCRv4_${model}_infer.onnx`), {
-    intraOpNumThreads: 1,
-    interOpNumThreads: 1,
-    enableMemPattern: false,
-    logSeverityLevel: 4,
-  });
-  return sessions[model];
+
+async function session(model: Model): Promise<InferenceSession> {
+  
+  if (!sessions.has(model)) {
+    const bytes = editModel(readFileSync(modelFile(`ch_PP-OCRv4_${model}_infer.onnx`)), streamline);
+    // One thread: a pool would spin between runs. No memory patterns: each input size would keep its own.
+    const options = { intraOpNumThreads: 1, interOpNumThreads: 1, enableMemPattern: false, logSeverityLevel: 4 } as const;
+    sessions.set(model, await (await runtime()).InferenceSession.create(bytes, options));
+  }
+  return sessions.get(model)!;
 }
 
-async function run(model: 'det' | 'rec', { data, width, height, channels }: Pixels) {
+async function run(model: Model, { data, width, height, channels }: Pixels) {
   const area = width * height;
   const input = new Float32Array(3 * area);
   for (let plane = 0; plane < 3; plane++) {
@@ -60,9 +66,8 @@ async function run(model: 'det' | 'rec', { data, width, height, channels }: Pixe
 
 const jobs: Jobs = {
   async load() {
-    await session('det');
-    // A session's first run is slow.
-    if (!sessions.rec) await jobs.recognise(blankPixels(64, 48));
+    await jobs.recognise(blankPixels(32, 48));
+await jobs.detect(blankPixels(32, 32, 3));
   },
   async detect(pixels) {
     const chances = await run('det', pixels);
