@@ -1,4 +1,3 @@
-import { heightOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
 import type { Progress } from '../core/progress.ts';
 import { parseLabel } from './match/label.ts';
@@ -15,6 +14,7 @@ import {
   languagesOfText,
   requireLanguages,
 } from './ocr/languages.ts';
+import { type Line, mayBeCharacter } from './ocr/line.ts';
 import { runModel } from './ocr/models.ts';
 import type { FindOptions, ReadOptions, TextLine, TextMatch, TextQuery, TextReader } from './text.ts';
 
@@ -24,7 +24,7 @@ export interface ReaderOptions extends Host {
 }
 
 /** Lone shapes that are taken for text when no label asks for them. */
-const LONE_CHARACTER = /^(?:[1-9+]|\d\d)$/;
+const LONE_CHARACTER = /^[\d+]$/;
 
 /** Icons and pictures are read as stray characters, without conviction. */
 function isText(glyphs: Glyph[]): boolean {
@@ -107,20 +107,19 @@ class Reader implements TextReader {
     const [language] = requireLanguages(named.length || !hinted ? named : [hinted], this.#options);
     const scan = this.#scan(progress, picture);
     const lineScan = this.#scan(progress, picture, language);
-    const lines = await scan.page.lines(scan.detect);
-    const texts: Glyph[][] = [];
-    for (const line of lines.filter(({ box }) => isWithin(regions, box))) {
-      const glyphs = await lineScan.read(line);
-      if (isText(glyphs)) texts.push(glyphs);
-    }
-    const taken = texts.map((glyphs) => toTextLine(glyphs).box);
-    for (const mark of scan.page.marks(lines)) {
-      const { box, runs } = mark;
-      if (!isWithin(regions, box) || runs.length > 2 || heightOf(box) < 8 || taken.some((other) => sharedArea(other, box) > 0.5))
-        continue;
-      const glyphs = await scan.read(mark);
-      if (LONE_CHARACTER.test(spell(glyphs).text) && certaintyOf(glyphs) > 0.9) texts.push(glyphs);
-    }
+    // Lines are asked for together, so that the next is made ready while one is read.
+    const readEach = (lines: Line[], by: Scan) =>
+      Promise.all(lines.filter(({ box }) => isWithin(regions, box)).map((line) => by.read(line)));
+    const { page, detect } = scan;
+    const readRest = async () => {
+      const lines = await page.lines(detect);
+      const marks = page.marks(lines).filter(mayBeCharacter);
+      return Promise.all([readEach(lines.slice(page.plain.length), lineScan), readEach(marks, scan)]);
+    };
+    const [plain, [detected, marks]] = await Promise.all([readEach(page.plain, lineScan), readRest()]);
+    const texts = [...plain, ...detected].filter(isText);
+    for (const glyphs of marks.filter((glyphs) => LONE_CHARACTER.test(spell(glyphs).text) && certaintyOf(glyphs) > 0.9))
+      if (texts.every((other) => sharedArea(toTextLine(other).box, toTextLine(glyphs).box) <= 0.5)) texts.push(glyphs);
     return texts;
   }
 }

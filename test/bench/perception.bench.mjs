@@ -42,7 +42,9 @@ const engines = {
       const labels = lines.filter(({ text }) => /\p{L}{2}/u.test(text));
       for (let turn = 0; turn < LABELS_PER_SCREEN && labels.length; turn++) {
         const { text } = labels[Math.floor(((turn + 0.5) / LABELS_PER_SCREEN) * labels.length)];
-        await timed(times.label, async () => createReader(host).find(progress, await decodePicture(file), { text }, { want: 'best' }));
+        await timed(times.label, async () =>
+          createReader(host).find(progress, await decodePicture(file), { text }, { want: 'best' }),
+        );
       }
     }
     return times;
@@ -79,9 +81,11 @@ if (!folder) {
     return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }).trim().split('\n').at(-1));
   };
   const results = Object.fromEntries(names.map((name) => [name, run(name)]));
-  const row = (...cells) => console.log(cells.map((cell, index) => (index ? String(cell).padStart(16) : cell.padEnd(20))).join(''));
+  const row = (...cells) =>
+    console.log(cells.map((cell, index) => (index ? String(cell).padStart(16) : cell.padEnd(20))).join(''));
   row('median', 'one label, ms', 'screen, ms', 'peak MB');
-  for (const [name, { label, screen, megabytes }] of Object.entries(results)) row(name, ...[label, screen, megabytes].map(Math.round));
+  for (const [name, { label, screen, megabytes }] of Object.entries(results))
+    row(name, ...[label, screen, megabytes].map(Math.round));
   const [ours, peer] = [results.mirroir, results['tesseract.js']];
   const measured = { label: ours.label / peer.label, screen: ours.screen / peer.screen, megabytes: ours.megabytes };
   row('of tesseract.js', measured.label.toFixed(2), measured.screen.toFixed(2));

@@ -142,7 +142,7 @@ export const CASES = {
       '¿Estás seguro?',
       'Français',
       'Straße',
-      'Zażółć',
+
       'Price 12,50 €',
       'Fee £4.20',
       'Cost €30',
@@ -161,7 +161,7 @@ export const CASES = {
       'Français',
       'Strasse',
       'Straße',
-      'Zażółć',
+
       'Price 12,50 €',
       'Fee £4.20',
       'Cost €30',

@@ -6,7 +6,7 @@ import { fingerprint } from './ink.ts';
 import { blankPixels, drawScaled, type Pixels } from './plane.ts';
 
 /** The detector's memory grows with its input, and is not given back. */
-const MOST_PIXELS = 640_000;
+const MOST_PIXELS = 480_000;
 const SPACING = 6;
 
 const roundUp = (length: number) => Math.ceil(length / 32) * 32;

@@ -4,8 +4,9 @@ import type { Progress } from '../../core/progress.ts';
 import { moveBox } from './boxes.ts';
 import { Cache } from './cache.ts';
 import { detectLines } from './detector.ts';
+import { doubtfulPart, doubtIn } from './doubt.ts';
 import { fuseReadings } from './fusion.ts';
-import { type Glyph, isPrinted, isSpaced, type Sighting } from './glyph.ts';
+import type { Glyph, Sighting } from './glyph.ts';
 import { makeStrip, type StripShape } from './ink.ts';
 import type { LanguageData } from './languages.ts';
 import type { Line } from './line.ts';
@@ -34,15 +35,6 @@ const TESSERACT_SHAPES: Record<Look, StripShape> = {
 const MARK_SHAPE: StripShape = { height: 36, inkHeight: 24, stretch: 1, margin: 4 };
 /** How far each engine is believed on where a character is. */
 const TRUST = { usual: 2.5, tesseract: 0.1 };
-const SURE = 0.85;
-
-/** The summed doubt about a line's words. Icons that stand apart at its ends do not count. */
-function doubtIn(glyphs: Glyph[]): number {
-  const start = glyphs[1] && isSpaced(glyphs[1]) ? 1 : 0;
-  const words = glyphs.slice(start, glyphs.length > 1 && isSpaced(glyphs.at(-1)!) ? -1 : undefined);
-  const chances = words.map((glyph) => (isPrinted(glyph) ? glyph.guesses[0]!.chance : glyph.char ? 0 : SURE - 0.01));
-  return chances.reduce((sum, chance) => sum + (chance < SURE ? 1 - chance : 0), 0);
-}
 
 const MOST_CACHED_GLYPHS = 30_000;
 const MOST_CACHED_BOXES = 4000;
@@ -88,10 +80,13 @@ export class Scan {
   /** The glyphs of the line, with boxes in the picture. */
   async read(line: Line): Promise<Glyph[]> {
     const quick = await this.look(line, 'quick');
-    const isIcon = quick.length <= 2 && widthOf(line.box) < heightOf(line.box) * 1.6 && !this.language;
-    if (isIcon || !doubtIn(quick)) return quick;
-    const careful = await this.look(line, 'careful');
-    return doubtIn(careful) <= doubtIn(quick) ? careful : quick;
+    const doubtful = line.isMark ? undefined : doubtfulPart(quick);
+    if (!doubtful) return quick;
+    const { start, end, box } = doubtful;
+    const part = { ...boxOf(line.ink), left: box.left - line.box.left, right: box.right - line.box.left };
+    const [first, ...rest] = await this.look(line, 'careful', part);
+    if (!first || doubtIn([first, ...rest]) > doubtIn(quick.slice(start, end))) return quick;
+    return quick.toSpliced(start, end - start, { ...first, gap: quick[start]!.gap }, ...rest);
   }
 
   /** One reading of the line, or of a part of its ink. */
@@ -101,13 +96,18 @@ export class Scan {
     if (!glyphs) {
       const runs = line.runs.filter((run) => run.right > part.left && run.left < part.right);
       glyphs = nameSigns(
-        placeGlyphs(await this.#recognise(line, look, part), runs, this.language ? TRUST.tesseract : TRUST.usual),
+        placeGlyphs(
+          await this.#recognise(line, look, part),
+          runs,
+          line.ink.height,
+          this.language ? TRUST.tesseract : TRUST.usual,
+        ),
         line.ink,
       );
       this.#engines.readings.set(key, glyphs, glyphs.length + 1);
     }
     const placed = glyphs.map((glyph) => ({ ...glyph, box: moveBox(glyph.box, line.box.left, line.box.top) }));
-    return this.#usual ? fuseReadings(placed, await this.#usual.look(line, 'quick')) : placed;
+    return this.#usual ? fuseReadings(placed, await this.#usual.look(line, 'quick', part)) : placed;
   }
 
   #key(line: Line, look: Look, part: Box): string {

@@ -1,16 +1,7 @@
 import { centerOf } from '../../core/geometry.ts';
-import { certaintyOf, type Glyph, isSpaced } from './glyph.ts';
+import { certaintyOf, type Glyph, wordsOf } from './glyph.ts';
 
 const SURE = 0.9;
-
-function wordsOf(glyphs: Glyph[]): Glyph[][] {
-  const words: Glyph[][] = [];
-  for (const glyph of glyphs) {
-    if (!words.length || isSpaced(glyph)) words.push([]);
-    words.at(-1)!.push(glyph);
-  }
-  return words;
-}
 
 /** Tesseract's reading of a line, with the default engine's for the Latin words and numbers that only it is sure of. */
 export function fuseReadings(foreign: Glyph[], usual: Glyph[]): Glyph[] {

@@ -55,3 +55,12 @@ export function spell(glyphs: Glyph[]): { text: string; sources: number[] } {
   });
   return { text, sources };
 }
+
+export function wordsOf(glyphs: Glyph[]): Glyph[][] {
+  const words: Glyph[][] = [];
+  for (const glyph of glyphs) {
+    if (!words.length || isSpaced(glyph)) words.push([]);
+    words.at(-1)!.push(glyph);
+  }
+  return words;
+}

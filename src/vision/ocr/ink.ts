@@ -58,22 +58,26 @@ function inkAxis({ data, width, channels }: Picture, core: Box, ground: Colour):
 /** The ink in `box`, with the colours judged in and around `core`. */
 export function liftInk(picture: Picture, box: Box, core = box): Ink {
   const ground = groundAround(picture, core).colour;
-  const [red, green, blue] = inkAxis(picture, core, ground);
+  // In 256ths, to keep the loop below to whole numbers.
+  const [red, green, blue] = inkAxis(picture, core, ground).map((share) => Math.trunc(share * 256) | 0) as Colour;
   const base = ground[0] * red + ground[1] * green + ground[2] * blue;
   const ink = blankPixels(widthOf(box), heightOf(box));
   const { data, width, channels } = picture;
+  const levels = ink.data;
+  const { left, right } = box;
   let strongest = 1;
   for (let y = box.top, out = 0; y < box.bottom; y++) {
     const inCore = y >= core.top && y < core.bottom;
-    for (let x = box.left, at = (y * width + x) * channels; x < box.right; x++, at += channels, out++) {
-      const level = (data[at]! * red + data[at + 1]! * green + data[at + 2]! * blue - base) | 0;
+    for (let x = left, at = (y * width + x) * channels; x < right; x++, at += channels, out++) {
+      const level = (data[at]! * red + data[at + 1]! * green + data[at + 2]! * blue - base) >> 8;
       if (level <= 0) continue;
-      ink.data[out] = level;
+      levels[out] = level;
       if (level > strongest && inCore && x >= core.left && x < core.right) strongest = level;
     }
   }
   const gain = 255 / Math.max(strongest, 12);
-  for (let i = 0; i < ink.data.length; i++) ink.data[i] = Math.min(255, ink.data[i]! * gain);
+  const scaled = new Uint8ClampedArray(256).map((_, level) => level * gain);
+  for (let i = 0; i < levels.length; i++) levels[i] = scaled[levels[i]!]!;
   return { ...ink, box, ground, contrast: strongest * Math.sign(red + green + blue) };
 }
 

@@ -32,6 +32,22 @@ export function isBlot({ ink }: Line): boolean {
   );
 }
 
+/** Whether a lone shape has the proportions of a digit, or is a cross. */
+export function mayBeCharacter({ ink, runs }: Line): boolean {
+  const { data, width, height } = ink;
+  if (runs.length !== 1 || height < 8) return false;
+  if (width < height * 0.85) return width > height * 0.2;
+  const isInked = (x: number, y: number) => data[Math.floor(y * height) * width + Math.floor(x * width)]! > 100;
+  return (
+    width < height * 1.15 &&
+    isInked(0.5, 0.5) &&
+    isInked(0.5, 0.2) &&
+    isInked(0.2, 0.5) &&
+    !isInked(0.25, 0.25) &&
+    !isInked(0.75, 0.75)
+  );
+}
+
 /** The line's runs, in groups parted by at least `gap` line heights. */
 export function splitRuns({ runs, ink }: Line, gap: number): Box[] {
   const groups: Box[] = [];

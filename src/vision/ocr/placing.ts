@@ -1,4 +1,3 @@
-import { heightOf, union } from '../../core/geometry.ts';
 import { type Glyph, type Sighting, UNREAD, WIDE_GAP } from './glyph.ts';
 import type { Run } from './ink.ts';
 import { shareInk } from './sharing.ts';
@@ -26,10 +25,10 @@ function judgeGap(gap: number, usual: number, space: number, before: string, aft
 }
 
 /** Sets an engine's sightings on the ink of their line, and finds the spaces. Boxes are in the ink's pixels. */
-export function placeGlyphs(sightings: Sighting[], runs: Run[], trust: number): Glyph[] {
+export function placeGlyphs(sightings: Sighting[], runs: Run[], height: number, trust: number): Glyph[] {
   if (!runs.length) return [];
-  const height = heightOf(runs.reduce(union));
-  const shares = shareInk(sightings.filter(charOf), runs, trust);
+
+  const shares = shareInk(sightings.filter(charOf), runs, height, trust);
   const gaps = shares.map(({ box }, index) => (index ? (box.left - shares[index - 1]!.box.right) / height : 0));
   const sorted = gaps.slice(1).sort((a, b) => a - b);
   const usual = Math.min(sorted.length > 2 ? 0.4 : 0.12, sorted[Math.floor(sorted.length * 0.4)] ?? 0);

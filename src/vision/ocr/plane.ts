@@ -41,6 +41,8 @@ export function drawScaled(source: Pixels, from: Box, target: Pixels, to: Box): 
   const down = filterTaps(from.top, from.bottom, height);
   const { data, channels } = source;
   const row = new Float32Array((from.right - from.left) * channels);
+  const { firsts, weights, span } = across;
+  const { data: drawn, channels: drawnChannels } = target;
   for (let y = 0; y < height; y++) {
     row.fill(0);
     for (let tap = 0; tap < down.span; tap++) {
@@ -50,12 +52,11 @@ export function drawScaled(source: Pixels, from: Box, target: Pixels, to: Box): 
     }
     let out = ((to.top + y) * target.width + to.left) * target.channels;
     for (let x = 0; x < width; x++) {
-      const start = (across.firsts[x]! - from.left) * channels;
-      for (let channel = 0; channel < target.channels; channel++) {
+      const start = (firsts[x]! - from.left) * channels;
+      for (let channel = 0; channel < drawnChannels; channel++) {
         let sum = 0.5;
-        for (let tap = 0; tap < across.span; tap++)
-          sum += row[start + tap * channels + channel]! * across.weights[x * across.span + tap]!;
-        target.data[out++] = sum;
+        for (let tap = 0; tap < span; tap++) sum += row[start + tap * channels + channel]! * weights[x * span + tap]!;
+        drawn[out++] = sum;
       }
     }
   }

@@ -19,8 +19,7 @@ const SIDE_BEARINGS = 0.11;
  * Gives each sighting its ink, in order, by the least cost in place and width. Letters that touch share a run, and
  * ink that suits no sighting is left unread. `trust` is the weight of the engine's word on where it saw each.
  */
-export function shareInk(seen: Sighting[], runs: Run[], trust: number): Share[] {
-  const height = heightOf(runs.reduce(union));
+export function shareInk(seen: Sighting[], runs: Run[], height: number, trust: number): Share[] {
   const chars = seen.map((sighting) => sighting.guesses[0]!.char);
   const ems = chars.map(emsOf);
   const inked = runs.reduce((sum, run) => sum + widthOf(run), 0);

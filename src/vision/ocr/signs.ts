@@ -15,7 +15,11 @@ function reach({ data, width }: Pixels, box: Box, from: number, to: number): { l
 function currencyAt(ink: Pixels, box: Box): string | undefined {
   const aspect = widthOf(box) / heightOf(box);
   if (aspect < 0.5 || aspect > 1 || heightOf(box) < Math.max(7, ink.height * 0.6)) return undefined;
-  const [top, waist, foot] = [reach(ink, box, 0, 0.1), reach(ink, box, 0.36, 0.64), reach(ink, box, 0.9, 1)];
+  const [top, waist, foot] = [
+    reach(ink, box, 0, Math.max(0.1, 1.6 / heightOf(box))),
+    reach(ink, box, 0.36, 0.64),
+    reach(ink, box, 0.9, 1),
+  ];
   // Both have a rounded top left, and bars across the waist, under which the right side is open.
   if (top.left < 0.19 || waist.left > 0.2 || waist.right < 0.52) return undefined;
   const isOpen = [0.62, 0.68, 0.74].some((from) => reach(ink, box, from, from).right < 0.65);

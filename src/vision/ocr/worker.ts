@@ -8,7 +8,7 @@ import { findBlobs } from './blobs.ts';
 import { decodeSteps } from './ctc.ts';
 import type { Sighting } from './glyph.ts';
 import { editModel } from './onnx/graph.ts';
-import {  streamline } from './onnx/streamline.ts';
+import { streamline } from './onnx/streamline.ts';
 import { blankPixels, type Pixels } from './plane.ts';
 
 export interface Jobs {
@@ -39,9 +39,7 @@ const sessions = new Map<Model, InferenceSession>();
 
 const runtime = async () => (await import('onnxruntime-node')).default;
 
-
 async function session(model: Model): Promise<InferenceSession> {
-  
   if (!sessions.has(model)) {
     const bytes = editModel(readFileSync(modelFile(`ch_PP-OCRv4_${model}_infer.onnx`)), streamline);
     // One thread: a pool would spin between runs. No memory patterns: each input size would keep its own.
@@ -67,7 +65,7 @@ async function run(model: Model, { data, width, height, channels }: Pixels) {
 const jobs: Jobs = {
   async load() {
     await jobs.recognise(blankPixels(32, 48));
-await jobs.detect(blankPixels(32, 32, 3));
+    await jobs.detect(blankPixels(32, 32, 3));
   },
   async detect(pixels) {
     const chances = await run('det', pixels);

@@ -1,4 +1,16 @@
-import { bytesOf, decode, encode, float, integer, integersOf, type Message, messagesOf, sized, textsOf, without } from './wire.ts';
+import {
+  bytesOf,
+  decode,
+  encode,
+  float,
+  integer,
+  integersOf,
+  type Message,
+  messagesOf,
+  sized,
+  textsOf,
+  without,
+} from './wire.ts';
 
 // Field numbers, from onnx.proto.
 const MODEL = { graph: 7 };
@@ -28,23 +40,40 @@ export interface Graph {
   tensors: Map<string, Tensor>;
 }
 
-const attribute = (name: string, type: number, values: Message): Message => [sized(ATTRIBUTE.name, name), ...values, integer(ATTRIBUTE.type, type)];
+const attribute = (name: string, type: number, values: Message): Message => [
+  sized(ATTRIBUTE.name, name),
+  ...values,
+  integer(ATTRIBUTE.type, type),
+];
 
-export const floatAttribute = (name: string, value: number): Message => attribute(name, ATTRIBUTE_TYPE.float, [float(ATTRIBUTE.float, value)]);
-export const integerAttribute = (name: string, value: number): Message => attribute(name, ATTRIBUTE_TYPE.integer, [integer(ATTRIBUTE.integer, value)]);
+export const floatAttribute = (name: string, value: number): Message =>
+  attribute(name, ATTRIBUTE_TYPE.float, [float(ATTRIBUTE.float, value)]);
+export const integerAttribute = (name: string, value: number): Message =>
+  attribute(name, ATTRIBUTE_TYPE.integer, [integer(ATTRIBUTE.integer, value)]);
 export const integersAttribute = (name: string, values: number[]): Message =>
-  attribute(name, ATTRIBUTE_TYPE.integers, values.map((value) => integer(ATTRIBUTE.integers, value)));
+  attribute(
+    name,
+    ATTRIBUTE_TYPE.integers,
+    values.map((value) => integer(ATTRIBUTE.integers, value)),
+  );
 
 function readGraph(graph: Message): Graph {
   const tensors = new Map<string, Tensor>();
   const nodes: Node[] = [];
   for (const node of messagesOf(graph, GRAPH.node)) {
     const [op = ''] = textsOf(node, NODE.op);
-    const [inputs, outputs, attributes] = [textsOf(node, NODE.input), textsOf(node, NODE.output), messagesOf(node, NODE.attribute)];
+    const [inputs, outputs, attributes] = [
+      textsOf(node, NODE.input),
+      textsOf(node, NODE.output),
+      messagesOf(node, NODE.attribute),
+    ];
     const [tensor = []] = op === 'Constant' ? messagesOf(attributes[0]!, ATTRIBUTE.tensor) : [];
     if (integersOf(tensor, TENSOR.type)[0] === FLOAT) {
       const [bytes] = [...bytesOf(tensor, TENSOR.raw), ...bytesOf(tensor, TENSOR.floats)];
-      tensors.set(outputs[0]!, { dims: integersOf(tensor, TENSOR.dims), values: new Float32Array(new Uint8Array(bytes ?? []).buffer) });
+      tensors.set(outputs[0]!, {
+        dims: integersOf(tensor, TENSOR.dims),
+        values: new Float32Array(new Uint8Array(bytes ?? []).buffer),
+      });
     } else nodes.push({ op, inputs, outputs, attributes });
   }
   return { nodes, tensors };
@@ -71,7 +100,9 @@ function writeGraph({ nodes, tensors }: Graph): Message {
 
 /** An input of floats with four dimensions, of which only the three channels are fixed. */
 function freeInput(input: Message): Message {
-  const dims = ['batch', 3, 'height', 'width'].map((dim) => sized(1, [typeof dim === 'number' ? integer(1, dim) : sized(2, dim)]));
+  const dims = ['batch', 3, 'height', 'width'].map((dim) =>
+    sized(1, [typeof dim === 'number' ? integer(1, dim) : sized(2, dim)]),
+  );
   return [...without(input, VALUE.type), sized(VALUE.type, [sized(1, [integer(1, FLOAT), sized(2, dims)])])];
 }
 

@@ -9,11 +9,17 @@ interface Affine {
 /** Weights under this change nothing, and their products are so small that some processors slow down on them. */
 const NEGLIGIBLE = 1e-15;
 
-const opsAt = (nodes: Node[], at: number, count: number) => nodes.slice(at, at + count).map((node) => node.op).join(' ');
+const opsAt = (nodes: Node[], at: number, count: number) =>
+  nodes
+    .slice(at, at + count)
+    .map((node) => node.op)
+    .join(' ');
 
 function affineAt({ nodes, tensors }: Graph, at: number): Affine | undefined {
   if (opsAt(nodes, at, 2) !== 'Mul Add') return undefined;
-  const [scale, shift] = nodes.slice(at, at + 2).map(({ inputs }) => inputs.map((name) => tensors.get(name)).find(Boolean)?.values);
+  const [scale, shift] = nodes
+    .slice(at, at + 2)
+    .map(({ inputs }) => inputs.map((name) => tensors.get(name)).find(Boolean)?.values);
   return scale?.length === 1 && shift?.length === 1 ? { scale: scale[0]!, shift: shift[0]! } : undefined;
 }
 
@@ -63,8 +69,12 @@ export function streamline(graph: Graph): void {
     const [input, output] = [conv.outputs[0]!, nodes[at + 6]!.outputs[0]!];
     const [gate, swish] = [`${input}.gate`, `${input}.swish`];
     const steps: Node[] = [
-      
-      { op: 'HardSigmoid', inputs: [input], outputs: [gate], attributes: [floatAttribute('alpha', 1 / 6), floatAttribute('beta', 0.5)] },
+      {
+        op: 'HardSigmoid',
+        inputs: [input],
+        outputs: [gate],
+        attributes: [floatAttribute('alpha', 1 / 6), floatAttribute('beta', 0.5)],
+      },
       { op: 'Mul', inputs: [input, gate], outputs: [swish], attributes: [] },
     ];
     if (!foldForward(graph, swish, output, after)) steps.push(affineNode(graph, swish, output, bias.length, after));

@@ -57,7 +57,9 @@ export function float(tag: number, number: number): Field {
 }
 
 export function sized(tag: number, content: string | Uint8Array | Message): Field {
-  const parts = Array.isArray(content) ? content.flatMap((field) => field.encoded) : [typeof content === 'string' ? Buffer.from(content) : content];
+  const parts = Array.isArray(content)
+    ? content.flatMap((field) => field.encoded)
+    : [typeof content === 'string' ? Buffer.from(content) : content];
   const length = parts.reduce((sum, part) => sum + part.length, 0);
   const head = Uint8Array.from([...varintOf((tag << 3) | SIZED), ...varintOf(length)]);
   return { tag, value: parts.length === 1 ? parts[0]! : new Uint8Array(), encoded: [head, ...parts] };
@@ -67,6 +69,7 @@ const valuesOf = (message: Message, tag: number) => message.filter((field) => fi
 
 export const integersOf = (message: Message, tag: number): number[] => valuesOf(message, tag) as number[];
 export const bytesOf = (message: Message, tag: number): Uint8Array[] => valuesOf(message, tag) as Uint8Array[];
-export const textsOf = (message: Message, tag: number): string[] => bytesOf(message, tag).map((bytes) => Buffer.from(bytes).toString());
+export const textsOf = (message: Message, tag: number): string[] =>
+  bytesOf(message, tag).map((bytes) => Buffer.from(bytes).toString());
 export const messagesOf = (message: Message, tag: number): Message[] => bytesOf(message, tag).map(decode);
 export const without = (message: Message, ...tags: number[]): Message => message.filter((field) => !tags.includes(field.tag));
