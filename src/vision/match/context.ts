@@ -10,7 +10,7 @@ const NEGATING_WORDS = [
   'не нет ни без никогда ні δεν μη 안 못 tidak khong',
 ].flatMap((words) => words.split(' '));
 const NEGATION_BEFORE = new RegExp(
-  `(?:(?:^|[^\\p{L}\\p{N}'])(?:${NEGATING_WORDS.join('|')})(?: (?:yet|longer|be|been|currently|encore|mehr))?[ -]?|(?:[未不无無非没沒勿别別]|^末)[有能可要会會再法]? ?)$`,
+  `(?:(?:^|[^\\p{L}\\p{N}'])(?:${NEGATING_WORDS.join('|')})(?: (?:yet|longer|be|been|currently|encore|mehr))?[ -]?|(?:[未不无無非没沒勿别別]|(?<![週周月年期粉])末)[有能可要会會再法]? ?)$`,
   'u',
 );
 /** Set well apart, these are a button of their own. */

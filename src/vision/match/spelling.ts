@@ -59,8 +59,8 @@ function doubtOf(letter: Letter, glyph: Glyph, exact: boolean): number | undefin
   const read = folded(glyph.char);
   if (read === wanted) return exact && !asWritten(letter, glyph) ? undefined : 0;
   if (read && (share(TWINS, letter.written, glyph.char) || share(HOMOGLYPHS, wanted, read))) return 0.1;
-  // These two are told by their shape.
-  if (letter.foreign && !/[€£]/.test(wanted)) {
+  // `€` and `£` are told by their shape, and other scripts have an engine that knows their letters.
+  if (letter.foreign && !/[€£]|(?!\p{sc=Latin})\p{L}/u.test(wanted)) {
     if (glyph.char === UNREAD) return isSign(wanted) ? 0.3 : 0.45;
     if (read && STAND_INS[letter.written.toLowerCase()]?.includes(read)) return 0.3;
     if (isSign(wanted) && !/\p{Sc}/u.test(wanted + read) && read && (chanceOf(glyph) < SURE || read > '\x7f')) return 0.5;

@@ -15,8 +15,10 @@ function reach({ data, width }: Pixels, box: Box, from: number, to: number): { l
 function currencyAt(ink: Pixels, box: Box): string | undefined {
   const aspect = widthOf(box) / heightOf(box);
   if (aspect < 0.5 || aspect > 1 || heightOf(box) < Math.max(7, ink.height * 0.6)) return undefined;
+  // In small text the first row may be too faint to count.
+  const cap = reach(ink, box, 0, 0.1);
   const [top, waist, foot] = [
-    reach(ink, box, 0, Math.max(0.1, 1.6 / heightOf(box))),
+    cap.right > cap.left ? cap : reach(ink, box, 0, 0.17),
     reach(ink, box, 0.36, 0.64),
     reach(ink, box, 0.9, 1),
   ];

@@ -10,6 +10,8 @@ const JOB_TIMEOUT_MS = 60_000;
 /** Each language holds a thread of about 70 MB. */
 const MOST_LOADED = 2;
 
+const RAW_LINE = '13';
+
 const threadOf = (worker: Worker) => (worker as Worker & { worker: Thread }).worker;
 
 async function start({ code, folder, gzip }: LanguageData): Promise<Worker> {
@@ -31,8 +33,13 @@ async function start({ code, folder, gzip }: LanguageData): Promise<Worker> {
 
 async function readStrip(worker: Worker, { data, width, height }: Pixels): Promise<Sighting[]> {
   const image = Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]);
-  const { blocks } = (await worker.recognize(image, {}, { text: false, blocks: true })).data;
-  const words = (blocks ?? []).flatMap((block) => block.paragraphs.flatMap(({ lines }) => lines.flatMap((line) => line.words)));
+  const wordsIn = async (options: object) => {
+    const { blocks } = (await worker.recognize(image, options, { text: false, blocks: true })).data;
+    return (blocks ?? []).flatMap((block) => block.paragraphs.flatMap(({ lines }) => lines.flatMap((line) => line.words)));
+  };
+  let words = await wordsIn({});
+  // Its layout step now and then throws a whole line away as noise.
+  if (!words.length && width > height * 1.5) words = await wordsIn({ tessedit_pageseg_mode: RAW_LINE });
   return words.flatMap(({ symbols }) =>
     symbols.map(({ text, confidence, bbox }, index) => ({
       // Its confidence in a character is seldom under 90, however wrong.
