@@ -13,6 +13,8 @@ export interface WorkspaceOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   flags?: SettingFlags;
+  /** Used in place of the flags, the files and the environment. */
+  settings?: Settings;
   /** Shares the caller's, so that its own output can be masked too. */
   secrets?: Secrets;
   /** Tells the user something outside any report. */
@@ -35,7 +37,7 @@ export class Workspace implements DriverContext {
   readonly notify: (message: string) => void;
   readonly addSecret = (value: string): void => this.secrets.addCredential(value);
 
-  constructor({ cwd, env, flags = {}, secrets = new Secrets(), notify }: WorkspaceOptions) {
+  constructor({ cwd, env, flags = {}, settings, secrets = new Secrets(), notify }: WorkspaceOptions) {
     this.cwd = cwd;
     this.env = env;
     this.secrets = secrets;
@@ -44,7 +46,7 @@ export class Workspace implements DriverContext {
     this.homeDir = join(env.HOME ?? homedir(), CONFIG_FOLDER);
     this.configDirs = [...new Set([this.projectDir, this.homeDir])];
     this.scenarioDirs = [...new Set([this.projectDir, cwd, this.homeDir])].map((folder) => join(folder, 'scenarios'));
-    this.settings = loadSettings(flags, this.configDirs, env, (message) => this.notify(`warning: ${message}`));
+    this.settings = settings ?? loadSettings(flags, this.configDirs, env, (message) => this.notify(`warning: ${message}`));
     this.reader = createReader({ env, homeDir: this.homeDir });
   }
 

@@ -7,6 +7,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<{ de
   list: ['list the scenarios', () => import('./list.ts')],
   init: ['write a first scenario', () => import('./init.ts')],
   demo: ['run the demo phone live, compile it and replay it', () => import('./demo.ts')],
+  doctor: ['check this computer, the project and the devices', () => import('./doctor.ts')],
   devices: ['list the connected devices, or set one up', () => import('./devices.ts')],
   calibrate: ["measure how an iPhone's pointer answers the hid board", () => import('./calibrate.ts')],
   describe: ['print the text on a screen', () => import('./describe.ts')],
