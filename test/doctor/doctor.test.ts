@@ -80,7 +80,10 @@ test.for([
 });
 
 test('a browser that the settings name must be there', async () => {
-  expect(await check('browser', {}, { browser: 'no-such-browser' })).toMatchObject({ status: 'fail', hint: containing('Install') });
+  expect(await check('browser', {}, { browser: 'no-such-browser' })).toMatchObject({
+    status: 'fail',
+    hint: containing('Install'),
+  });
 });
 
 test('a variable that is unset now is no fault of a scenario', async () => {
@@ -140,7 +143,9 @@ describe.skipIf(process.platform !== 'linux')('mirroir doctor', () => {
     const url = await serve((request, response) => {
       requests.push(request.url);
       response.setHeader('content-type', 'text/html');
-      response.end(`<h1 style="margin: 30vh 0">Hello there</h1><script>onpointerdown = onkeydown = () => fetch('/input')</script>`);
+      response.end(
+        `<h1 style="margin: 30vh 0">Hello there</h1><script>onpointerdown = onkeydown = () => fetch('/input')</script>`,
+      );
     });
     const { checks } = await doctor(['--device', `web:${url}`], project(), { PATH: '/usr/bin:/bin', MIRROIR_BROWSER: chromium });
     expect(checks.device).toMatchObject({ status: 'pass', message: expect.stringMatching(/390x844 frame in [\d.]+ m?s$/) });
