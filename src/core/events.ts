@@ -1,4 +1,6 @@
 import type { ErrorCode, Evidence, ExitCode } from './errors.ts';
+import type { Size } from './geometry.ts';
+import type { Gesture } from './gestures.ts';
 
 export const RESULT_VERSION = 1;
 
@@ -18,6 +20,14 @@ export interface StepHeading {
   line: number;
 }
 
+/** The screen that a step acted on or judged, with secrets blacked out. Its size is the screen's; the file may be smaller. */
+export interface StepFrame extends Size {
+  path: string;
+  gestures?: Gesture[];
+  /** Replay fetched only some rows, and the rest is grey. */
+  partial?: boolean;
+}
+
 export interface StepResult extends StepHeading {
   status: 'passed' | 'failed' | 'skipped';
   durationMs: number;
@@ -27,6 +37,8 @@ export interface StepResult extends StepHeading {
   message?: string;
   /** What the step found out, such as a measured time. */
   data?: Record<string, unknown>;
+  /** Kept under `--html`. */
+  frame?: StepFrame;
   steps?: StepResult[];
 }
 
