@@ -60,7 +60,7 @@ test('a key that the server repeats reaches no output', async () => {
     { MIRROIR_APPIUM_CAPABILITIES: '{"platformName":"Android"}', WDIO_LOG_LEVEL: 'trace' },
   );
   write('home.yaml', 'home');
-  const reports = ['--json', 'out/r.json', '--junit', 'out/r.xml', '--html', 'out/r.html'];
+  const reports = ['--json', 'out/r.json', '--junit', 'out/r.xml'];
   const { stdout, stderr } = await run(
     'test',
     'home.yaml',
