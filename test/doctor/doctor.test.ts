@@ -19,7 +19,7 @@ import { scratch } from '../rigs/context.ts';
 
 const PATIENT = { limitMs: 100_000, late: { status: 'fail', hint: 'late' } };
 const chromium = findProgram(['chromium', 'google-chrome'], process.env);
-const containing = expect.stringContaining;
+const containing = (text) => expect.stringContaining(text);
 
 function project(files = {}) {
   const cwd = scratch();
