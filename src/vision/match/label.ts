@@ -40,3 +40,19 @@ export function expectedAspect({ letters }: Label): number {
   const ems = letters.reduce((sum, { written, spaced }) => sum + (spaced ? 0.27 : 0) + emsOf(written), 0);
   return ems / (letters.some(({ written }) => /[gjpqy(/@]|[^\0-\u2e7f]/.test(written)) ? 0.95 : 0.76);
 }
+
+const MOST_WORDS_PER_LINE = 14;
+
+/** Each stretch of the label that could be a line of its own when it wraps. */
+export function wrappedPieces(label: Label): Label[] {
+  const { letters } = label;
+  const breaks = letters.flatMap(({ spaced }, at) => (!at || spaced || /[-/]/.test(letters[at - 1]!.folded) ? [at] : []));
+  const ends = [...breaks.slice(1), letters.length];
+  const pieces = breaks.flatMap((start, index) =>
+    ends.slice(index, index + MOST_WORDS_PER_LINE).map((end) => ({ ...label, letters: letters.slice(start, end) })),
+  );
+  // A match is reached through its longest line, and short pieces would suit any silhouette.
+  return pieces.filter(
+    (piece) => piece.letters.length >= Math.min(6, letters.length * 0.4) && piece.letters.length < letters.length,
+  );
+}

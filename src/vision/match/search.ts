@@ -4,7 +4,7 @@ import type { Look, Scan } from '../ocr/engines.ts';
 import { certaintyOf, type Glyph, WIDE_GAP } from '../ocr/glyph.ts';
 import { type Line, middleOf, splitRuns } from '../ocr/line.ts';
 import type { FindOptions } from '../text.ts';
-import { expectedAspect, type Label } from './label.ts';
+import { expectedAspect, type Label, wrappedPieces } from './label.ts';
 import { isNearMiss, keepsDigits, mayBePiece } from './likeness.ts';
 import { type Found, matchLabel } from './lines.ts';
 import { contradictions } from './silhouette.ts';
@@ -17,8 +17,7 @@ const NARROWEST = 0.45;
 const WIDEST = 1.9;
 /** Counts of contradictions in a line's silhouette. */
 const LIKELY = 1;
-const UNLIKELY = 2;
-const RULED_OUT = 3;
+const RULED_OUT = 2.2;
 
 export const isWithin = (regions: Box[] | undefined, box: Box): boolean =>
   regions?.some((region) => overlaps(region, box)) ?? true;
@@ -35,6 +34,7 @@ export class Search {
   readonly #label: Label;
   readonly #options: FindOptions;
   readonly #aspect: number;
+  readonly #pieces: Label[];
   readonly #done = new Set<Line>();
   readonly #found: Found[] = [];
 
@@ -43,6 +43,7 @@ export class Search {
     this.#label = label;
     this.#options = options;
     this.#aspect = expectedAspect(label);
+    this.#pieces = wrappedPieces(label);
   }
 
   async run(): Promise<Found[]> {
@@ -55,7 +56,7 @@ export class Search {
     await this.#tryEach(marks, marks);
     if (want !== 'all') await this.#tryWhole(lines);
     if (want === 'best' && this.#found.some((match) => match.whole)) return this.#found.filter((match) => match.whole);
-    if (!thorough) await this.#tryEach(lines, lines, UNLIKELY);
+    if (!thorough) await this.#tryEach(lines, lines, RULED_OUT);
     if (!thorough && !this.#found.length) return [];
     await this.#tryEach(lines, lines);
     if (!this.#found.length) await this.#lookAgain([...lines, ...marks]);
@@ -73,11 +74,12 @@ export class Search {
     return candidates
       .filter((line) => !this.#done.has(line) && isWithin(this.#options.regions, line.box))
       .map((line) => {
-        const mayWrap = aspectOf(line.box) < this.#aspect * WIDEST && page.paragraph(line, lines).length > 1;
-        const count = this.#scan.hasRead(line) ? 0 : contradictions(this.#label, line.runs, whole);
-        const isTelling =
-          count !== undefined &&
-          (count < LIKELY || (page.plain.includes(line) && (whole ? !mayWrap : page.paragraph(line, lines).length === 1)));
+        const isWrapped = page.paragraph(line, lines).length > 1;
+        const fits = (piece: Label) => Math.abs(Math.log(aspectOf(line.box) / expectedAspect(piece))) < 0.6;
+        const labels = [this.#label, ...(isWrapped && whole ? this.#pieces.filter(fits) : [])];
+        const counts = this.#scan.hasRead(line) ? [0] : labels.map((label) => contradictions(label, line.runs, whole));
+        const count = counts.includes(undefined) ? undefined : Math.min(...(counts as number[]));
+        const isTelling = count !== undefined && (count < LIKELY || (line.isClean && (whole || !isWrapped)));
         const misfit = Math.abs(Math.log(aspectOf(line.box) / this.#aspect));
         return { line, against: isTelling ? count : undefined, order: Math.min(count ?? 0, RULED_OUT) + misfit * 2 };
       })
@@ -90,13 +92,13 @@ export class Search {
     for (const { line, against } of this.#pending(lines, lines, true)) {
       if (this.#hasEnough()) return;
       // The same label in the same style has the same silhouette.
-      const limit = model && isSameStyle(model.line, line) ? Math.min(RULED_OUT, model.against + 1.3) : RULED_OUT;
+      const limit = model && isSameStyle(model.line, line) ? model.against + 1.3 : RULED_OUT;
       if (against !== undefined && against >= limit) continue;
       const count = this.#found.length;
       const isLikely =
         against !== undefined && against < LIKELY && !count && Math.abs(Math.log(aspectOf(line.box) / this.#aspect)) < 0.2;
       if (this.#scan.hasRead(line) || isLikely || (await this.#mayBeWhole(line, lines))) await this.#try(line, lines);
-      if (this.#found.length > count) model ??= { line, against: contradictions(this.#label, line.runs, true) ?? RULED_OUT };
+      if (this.#found.length > count) model ??= { line, against: contradictions(this.#label, line.runs, true) ?? Infinity };
     }
   }
 

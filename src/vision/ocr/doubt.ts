@@ -26,7 +26,9 @@ export function doubtfulPart(glyphs: Glyph[]): { start: number; end: number; box
   const doubtful = words.filter((word, index) => doubtIn(word) > 0 && !isIcon(word, index)).flat();
   if (!doubtful.length) return undefined;
   const [start, end] = [glyphs.indexOf(doubtful[0]!), glyphs.indexOf(doubtful.at(-1)!) + 1];
-  const part = end - start < FEWEST_ALONE ? { start: 0, end: glyphs.length } : { start, end };
+  // A digit that was set on its neighbour's ink would be doubled by a splice.
+  const isSplittable = end - start >= FEWEST_ALONE && !glyphs.some(({ char }) => /\d/.test(char));
+  const part = !isSplittable ? { start: 0, end: glyphs.length } : { start, end };
   return {
     ...part,
     box: glyphs

@@ -1,7 +1,7 @@
-import { type Box, centerOf, heightOf, union } from '../../core/geometry.ts';
+import { type Box, centerOf, grow, heightOf, union } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import { gapAcross, gapDown } from './boxes.ts';
-import { fingerprint, type Ink, inkRuns, liftInk, type Run } from './ink.ts';
+import { fingerprint, groundAround, type Ink, inkRuns, liftInk, type Run } from './ink.ts';
 
 /** A line of text that has been found, and perhaps not read. */
 export interface Line {
@@ -13,13 +13,23 @@ export interface Line {
   baseline: number;
   /** A lone shape, more likely an icon than a character. */
   isMark: boolean;
+  /** On a flat ground, so that its runs are its letters. */
+  isClean: boolean;
 }
 
 export function liftLine(picture: Picture, box: Box, isMark = false): Line {
   const ink = liftInk(picture, box);
   const runs = inkRuns(ink);
   const bottoms = runs.map((run) => run.bottom).sort((a, b) => a - b);
-  return { box, ink, runs, key: fingerprint(ink), baseline: box.top + (bottoms[bottoms.length >> 1] ?? ink.height), isMark };
+  return {
+    isClean: groundAround(picture, grow(box, 1)).clutter < 0.1,
+    box,
+    ink,
+    runs,
+    key: fingerprint(ink),
+    baseline: box.top + (bottoms[bottoms.length >> 1] ?? ink.height),
+    isMark,
+  };
 }
 
 /** A filled shape, which the recogniser would take for a `0`. */
