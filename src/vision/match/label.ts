@@ -41,6 +41,15 @@ export function expectedAspect({ letters }: Label): number {
   return ems / (letters.some(({ written }) => /[gjpqy(/@]|[^\0-\u2e7f]/.test(written)) ? 0.95 : 0.76);
 }
 
+/** The least and most line heights that the label can be wide, in any case and any usual font, with a closing mark. */
+export function aspectRange(label: Label): { least: number; most: number } {
+  const inCase = (change: (text: string) => string) =>
+    expectedAspect({ ...label, letters: label.letters.map((letter) => ({ ...letter, written: change(letter.written) })) });
+  const aspects = [expectedAspect(label), inCase((text) => text.toLowerCase()), inCase((text) => text.toUpperCase())];
+  const play = label.letters.every(({ written }) => /\p{sc=Han}/u.test(written)) ? 1.2 : 1.45;
+  return { least: Math.min(...aspects) / play, most: Math.max(...aspects) * play + 0.4 };
+}
+
 const MOST_WORDS_PER_LINE = 14;
 
 /** Each stretch of the label that could be a line of its own when it wraps. */

@@ -1,10 +1,10 @@
 import { type Box, heightOf, overlaps, widthOf } from '../../core/geometry.ts';
 import { sharedArea } from '../ocr/boxes.ts';
 import type { Look, Scan } from '../ocr/engines.ts';
-import { certaintyOf, type Glyph, WIDE_GAP } from '../ocr/glyph.ts';
-import { type Line, middleOf, splitRuns } from '../ocr/line.ts';
+import { certaintyOf, type Glyph, isPrinted, WIDE_GAP } from '../ocr/glyph.ts';
+import { type Line, mayHaveIcon, middleOf, splitRuns } from '../ocr/line.ts';
 import type { FindOptions } from '../text.ts';
-import { expectedAspect, type Label, wrappedPieces } from './label.ts';
+import { aspectRange, expectedAspect, type Label, wrappedPieces } from './label.ts';
 import { isNearMiss, keepsDigits, mayBePiece } from './likeness.ts';
 import { type Found, matchLabel } from './lines.ts';
 import { contradictions } from './silhouette.ts';
@@ -12,9 +12,8 @@ import { contradictions } from './silhouette.ts';
 /** In line heights: the width of a glimpse, and the room for an icon and a chevron. */
 const GLIMPSE = 3.2;
 const DECORATION = 3;
-/** How much narrower or wider than expected another font, or capitals, can make a label. */
-const NARROWEST = 0.45;
-const WIDEST = 1.9;
+/** A line, or paragraph, under this share of the label's expected width has no room for it. */
+const NO_ROOM = 0.36;
 /** Counts of contradictions in a line's silhouette. */
 const LIKELY = 1;
 const RULED_OUT = 2.2;
@@ -34,7 +33,9 @@ export class Search {
   readonly #label: Label;
   readonly #options: FindOptions;
   readonly #aspect: number;
+  readonly #aspects: { least: number; most: number };
   readonly #pieces: Label[];
+  readonly #mayWrap: boolean;
   readonly #done = new Set<Line>();
   readonly #found: Found[] = [];
 
@@ -43,7 +44,9 @@ export class Search {
     this.#label = label;
     this.#options = options;
     this.#aspect = expectedAspect(label);
+    this.#aspects = aspectRange(label);
     this.#pieces = wrappedPieces(label);
+    this.#mayWrap = label.letters.some(({ spaced, written }) => spaced || /[-/]|[^\0-\u2e7f]/.test(written));
   }
 
   async run(): Promise<Found[]> {
@@ -97,17 +100,26 @@ export class Search {
       const count = this.#found.length;
       const isLikely =
         against !== undefined && against < LIKELY && !count && Math.abs(Math.log(aspectOf(line.box) / this.#aspect)) < 0.2;
-      if (this.#scan.hasRead(line) || isLikely || (await this.#mayBeWhole(line, lines))) await this.#try(line, lines);
+      const isCandidate = this.#scan.hasRead(line) || isLikely || (await this.#mayBeWhole(line, lines));
+      if (isCandidate && (await this.#resembles(line))) await this.#try(line, lines);
       if (this.#found.length > count) model ??= { line, against: contradictions(this.#label, line.runs, true) ?? Infinity };
     }
+  }
+
+  /** Whether a first reading is enough like the label, or a piece of it, to be read with care and with its neighbours. */
+  async #resembles(line: Line): Promise<boolean> {
+    if (this.#scan.language) return true;
+    const glyphs = await this.#scan.look(line, 'quick');
+    return isNearMiss(glyphs, this.#label) || (glyphs.filter(isPrinted).length > 2 && mayBePiece(glyphs, this.#label));
   }
 
   /** Judges by shape, and then by a glimpse of a few letters. */
   async #mayBeWhole(line: Line, lines: Line[]): Promise<boolean> {
     // A wrapped label is reached through its longest line, which holds a fair share of it.
-    const least = (this.#aspect * NARROWEST) / this.#scan.page.paragraph(line, lines).length;
+    const least = this.#aspects.least / (this.#mayWrap ? this.#scan.page.paragraph(line, lines).length : 1);
     for (const item of splitRuns(line, WIDE_GAP)) {
-      if (aspectOf(item) < least || aspectOf(item) > this.#aspect * WIDEST + DECORATION) continue;
+      if (aspectOf(item) < least * (mayHaveIcon(line, item) ? 0.7 : 1)) continue;
+      if (aspectOf(item) > this.#aspects.most + (mayHaveIcon(line, item) ? DECORATION : 0)) continue;
       if (widthOf(item) < line.ink.height * GLIMPSE * 1.4 || this.#scan.language) return true;
       if (mayBePiece(await this.#scan.look(line, 'quick', middleOf(line, item, GLIMPSE)), this.#label)) return true;
     }
@@ -120,7 +132,7 @@ export class Search {
     for (const { line, against = 0 } of this.#pending(candidates, lines, false)) {
       if (this.#hasEnough()) return;
       const room = this.#scan.page.paragraph(line, lines).reduce((sum, { box }) => sum + aspectOf(box), 0);
-      if (line.isMark || (room >= this.#aspect * NARROWEST * 0.8 && (against < limit || limit === Infinity)))
+      if (line.isMark || (room >= this.#aspect * NO_ROOM && (against < limit || limit === Infinity)))
         await this.#try(line, lines);
     }
   }

@@ -1,4 +1,4 @@
-import { type Box, centerOf, grow, heightOf, union } from '../../core/geometry.ts';
+import { type Box, centerOf, grow, heightOf, union, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import { gapAcross, gapDown } from './boxes.ts';
 import { fingerprint, groundAround, type Ink, inkRuns, liftInk, type Run } from './ink.ts';
@@ -97,6 +97,12 @@ export function wrapsTo(picture: Picture, upper: Line, lower: Line): boolean {
     strength < 2 &&
     !isRuledOff(picture, upper, lower)
   );
+}
+
+/** Whether the item begins or ends with one shape that is set apart, or with a mark. */
+export function mayHaveIcon(line: Line, item: Box): boolean {
+  const words = splitRuns(line, 0.22).filter((word) => word.left >= item.left && word.right <= item.right);
+  return words.length > 1 && [words[0]!, words.at(-1)!].some((word) => widthOf(word) < line.ink.height * 1.5);
 }
 
 /** A few whole letters from the middle of an item, about `aspect` line heights wide. */

@@ -26,7 +26,7 @@ function currencyAt(ink: Pixels, box: Box): string | undefined {
   if (top.left < 0.19 || waist.left > 0.2 || waist.right < 0.52) return undefined;
   const isOpen = [0.62, 0.68, 0.74].some((from) => reach(ink, box, from, from).right < 0.65);
   if (!isOpen || foot.right < 0.8) return undefined;
-  if (foot.left >= 0.21) return top.right >= 0.8 ? '€' : undefined;
+  if (foot.left >= 0.21) return top.right >= 0.7 ? '€' : undefined;
   return '£';
 }
 
