@@ -23,7 +23,7 @@ export const moved = (box: Box, { x, y }: Point): Box => ({
 export const isSecret = ({ session }: Scope, target: Target): boolean =>
   labelsOf(target).some((label) => session.secrets.mask(label) !== label);
 
-function guardOf(frame: Frame, { box, line, whole, text }: TextMatch): Guard {
+export function guardOf(frame: Frame, { box, line, whole, text }: TextMatch): Guard {
   const height = heightOf(box);
   if (!text) return makeGuard(frame, box, height * 0.6);
   // The rest of a line may change. A word's room before the label shows a negation; a letter's room after it, a digit.

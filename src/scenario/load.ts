@@ -218,7 +218,8 @@ class Loader {
     }
     const args = reader.read(value, definition.args, key);
     const step = { definition, type, args, location: source.locate(key), templates: reader.templates };
-    if (!reader.sound) return this.#standIn(step);
+    // A step with a problem never runs, but the others are still checked against it.
+    if (!reader.sound) return step;
     try {
       definition.check?.(args);
     } catch (error) {
@@ -226,15 +227,6 @@ class Loader {
       refuse(key, /^[a-z]/.test(error.message) ? `${type} ${error.message}` : error.message, error.hint);
     }
     this.#include(step, origin);
-    return step;
-  }
-
-  /** A step with a problem never runs, but what it holds is still checked against the rest. */
-  #standIn(step: Step): Step {
-    for (const [key, value] of Object.entries(step.args)) {
-      if (step.definition.args.properties[key]?.type === 'array' && !Array.isArray(value)) delete step.args[key];
-    }
-    if (planOf(step).includes) Object.assign(step.args, { steps: [], after: [] });
     return step;
   }
 

@@ -25,6 +25,9 @@ export interface ValueOptions {
 
 const SOUGHT_KEYS = ['text', 'regex', 'image', 'point'];
 
+/** Stands in for a value that has a problem, so that the rest can still be checked. */
+const blankOf = (schema: TSchema | undefined): unknown => (schema?.type === 'array' ? [] : schema?.type === 'object' ? {} : '');
+
 /** Turns the YAML of one step, or of the header, into checked data, led by its schema. */
 export class ValueReader {
   readonly templates: Template[] = [];
@@ -73,7 +76,10 @@ export class ValueReader {
     const node = this.#options.source.follow(written);
     this.#nodes.set(path.join('/'), { ...this.#nodes.get(path.join('/')), value: written });
     const name = path.findLast((part) => !/^\d+$/.test(part)) ?? this.#subject;
-    if (!node) return this.#excuse(path, written, `${name} names a YAML anchor that does not exist`, QUOTE_IT);
+    if (!node) {
+      this.#excuse(path, written, `${name} names a YAML anchor that does not exist`, QUOTE_IT);
+      return blankOf(schema);
+    }
     // The schema will refuse it, so there is no need to go deeper.
     if (!schema) return '';
     const { bare, bareList, kind } = marksOf(schema);
@@ -82,11 +88,16 @@ export class ValueReader {
       const hint = node.comment
         ? `YAML takes what follows # for a comment. Put it in quotes: "#…"`
         : 'Give it a value, or remove it.';
-      return this.#excuse(path, node, `${name} has no value`, node.anchor ? QUOTE_IT : hint);
+      this.#excuse(path, node, `${name} has no value`, node.anchor ? QUOTE_IT : hint);
+      return blankOf(schema);
     }
     if (kind === 'steps' && isSeq(node)) {
       if (node.items.length) this.#excused.add(path.join('/'));
       return this.#options.readSteps(node);
+    }
+    if (kind === 'steps' || (schema.type === 'array' && isMap(node))) {
+      this.#excuse(path, node, `${name} must be a list`, 'Start each item with "- ".');
+      return [];
     }
     const field = isScalar(node) ? bare : isSeq(node) ? bareList : undefined;
     if (field) return { [field]: this.#convert(node, schema.properties[field], [...path, field]) };
@@ -96,7 +107,8 @@ export class ValueReader {
 
     const [only] = node.items;
     if ((bare || schema.type === 'string') && node.flow && node.items.length === 1 && !only?.value) {
-      return this.#excuse(path, node, `${name} starts with "{", which YAML reads as a set of keys`, 'Put the value in quotes.');
+      this.#excuse(path, node, `${name} starts with "{", which YAML reads as a set of keys`, 'Put the value in quotes.');
+      return blankOf(schema);
     }
     const entries = node.items.map(({ key, value }) => {
       const word = isScalar(key) ? String(key.value) : String(key);
@@ -105,14 +117,10 @@ export class ValueReader {
       const part = Object.hasOwn(schema.properties ?? {}, word)
         ? schema.properties[word]
         : Object.values<TSchema>(schema.patternProperties ?? {})[0];
-      return [
-        word,
-        value
-          ? this.#convert(value as Node, part, inner)
-          : (this.#excuse(inner, key as Node, `${word} has no value`, QUOTE_IT) ?? ''),
-      ];
+      if (!value) this.#excuse(inner, key as Node, `${word} has no value`, QUOTE_IT);
+      return [word, value ? this.#convert(value as Node, part, inner) : blankOf(part)];
     });
-    const object = Object.fromEntries(entries.map(([word, value]) => [word, value ?? '']));
+    const object = Object.fromEntries(entries);
     if (kind === 'target' && this.#sound && entries.every(([word]) => Object.hasOwn(schema.properties, word as string))) {
       try {
         needOneOf(

@@ -26,7 +26,7 @@ export const labelsFor = (step: Call): string[] => targetsOf(step).flatMap(label
 /** The step lists that it holds, by field. An included file's steps count. */
 export function listsOf(step: Call): [string, Step[]][] {
   const keys = planOf(step).includes ? ['steps', 'after'] : fieldsOfKind(step.definition.args, 'steps');
-  return keys.flatMap((key) => (step.args[key] ? [[key, step.args[key] as Step[]]] : []));
+  return keys.flatMap((key) => (Array.isArray(step.args[key]) ? [[key, step.args[key] as Step[]]] : []));
 }
 
 /** The steps at every depth, in the order written. */

@@ -25,7 +25,8 @@ const decoded = new WeakMap<Guard, Cells | undefined>();
 /** What `box` looks like now. `lineHeight` is the height of the text in it. */
 export function makeGuard(picture: Picture, box: Box, lineHeight: number): Guard {
   const area = clip(box, picture);
-  const cell = Math.max(1, Math.min(Math.round(lineHeight / CELLS_PER_LINE), widthOf(area), heightOf(area)));
+  // A single pixel is too noisy to be a cell.
+  const cell = Math.min(Math.max(2, Math.round(lineHeight / CELLS_PER_LINE)), widthOf(area), heightOf(area));
   const [columns, lines] = [Math.floor(widthOf(area) / cell), Math.floor(heightOf(area) / cell)];
   const means = Float32Array.from({ length: columns * lines }, (_, i) =>
     cellMean(picture, area.left + (i % columns) * cell, area.top + Math.floor(i / columns) * cell, cell),

@@ -3,23 +3,60 @@ import type { Picture } from '../core/picture.ts';
 import { backgroundOf, saturation } from './appearance.ts';
 import { bodyOf, median, pointSize } from './pixels.ts';
 
-// A scrim puts a ceiling on every colour channel of what lies behind it. The lightest scrim in use
-// (an iOS alert's) takes white down to 204; dark themes use heavier ones, which take white text below 165.
-const LIGHT_CEILING = 210;
-const DARK_CEILING = 165;
 /** No page is this grey by design, so it is dimmed whatever lies in front. */
 const SURELY_DIMMED = 160;
+const DARK_SURFACE = 90;
 const SAME_SURFACE = 5;
 
-const valueAt = ({ data }: Picture, i: number): number => Math.max(data[i]!, data[i + 1]!, data[i + 2]!);
-
-function peakIn(picture: Picture, { left, top, right, bottom }: Box): number {
-  let peak = 0;
-  for (let y = top; y < bottom; y++) {
-    for (let x = left; x < right; x++) peak = Math.max(peak, valueAt(picture, (y * picture.width + x) * picture.channels));
+/** A block's mean colour. A single pixel will not do, since compression rings above any ceiling. */
+function meanOf({ data, width, channels }: Picture, left: number, top: number, columns: number, rows: number) {
+  let [red, green, blue] = [0, 0, 0];
+  for (let y = top; y < top + rows; y++) {
+    for (let i = (y * width + left) * channels, end = i + columns * channels; i < end; i += channels) {
+      red += data[i]!;
+      green += data[i + 1]!;
+      blue += data[i + 2]!;
+    }
   }
-  return peak;
+  const count = columns * rows;
+  return { luma: (0.3 * red + 0.586 * green + 0.114 * blue) / count, channel: Math.max(red, green, blue) / count };
 }
+
+/** A square of three points. */
+interface Cell {
+  /** Its brightness, and its highest colour channel. */
+  level: number;
+  channel: number;
+  /** The same for its brightest sliver, which the stem of one letter can fill. */
+  peak: number;
+  peakChannel: number;
+}
+
+function cellsIn(picture: Picture, { left, top, right, bottom }: Box, side: number): Cell[] {
+  const stem = Math.round(side / 3);
+  const cells: Cell[] = [];
+  for (let y = top; y + side <= bottom; y += side) {
+    for (let x = left; x + side <= right; x += side) {
+      const { luma: level, channel } = meanOf(picture, x, y, side, side);
+      const cell = { level, channel, peak: 0, peakChannel: 0 };
+      for (let i = 0; i + stem <= side; i += stem) {
+        const sliver = meanOf(picture, x + i, y, stem, side);
+        cell.peak = Math.max(cell.peak, sliver.luma);
+        cell.peakChannel = Math.max(cell.peakChannel, sliver.channel);
+      }
+      cells.push(cell);
+    }
+  }
+  return cells;
+}
+
+const sideOf = (picture: Picture): number => Math.round(3 * pointSize(picture));
+
+type Lit = (cell: Cell) => boolean;
+// A scrim puts a ceiling on every colour channel of what lies behind it. The lightest scrim in use
+// (an iOS alert's) takes white down to 204; dark themes use heavier ones, which take white text to 160 or less.
+const overLightCeiling: Lit = ({ level, peak, channel }) => level > 214 || peak > 232 || channel > 246;
+const overDarkCeiling: Lit = ({ peakChannel }) => peakChannel > 176;
 
 /** The screen's body in cells of three points. Boxes in this class are in cells. */
 class Relief {
@@ -27,22 +64,16 @@ class Relief {
   readonly lines: number;
   readonly #cell: number;
   readonly #top: number;
-  readonly #peaks: number[] = [];
-  readonly #levels: number[] = [];
+  readonly #cells: Cell[];
 
   constructor(picture: Picture) {
     const body = bodyOf(picture);
-    const cell = Math.round(3 * pointSize(picture));
+    const cell = sideOf(picture);
     this.#cell = cell;
     this.#top = body.top;
     this.columns = Math.floor(picture.width / cell);
     this.lines = Math.floor(heightOf(body) / cell);
-    for (let top = body.top; top + cell <= body.bottom; top += cell) {
-      for (let left = 0; left + cell <= picture.width; left += cell) {
-        this.#peaks.push(peakIn(picture, { left, top, right: left + cell, bottom: top + cell }));
-        this.#levels.push(valueAt(picture, (top * picture.width + left) * picture.channels));
-      }
-    }
+    this.#cells = cellsIn(picture, body, cell);
   }
 
   toCells = ({ x, y }: Point): Point => ({
@@ -58,34 +89,36 @@ class Relief {
   });
 
   /** The surface colour and the brightest colour among the chosen cells, and the share of them that has the former. */
-  survey(chosen: (cell: Point) => boolean): { level: number; peak: number; flat: number } {
-    const indices = [...this.#levels.keys()].filter((i) => chosen({ x: i % this.columns, y: Math.floor(i / this.columns) }));
-    const levels = indices.map((i) => this.#levels[i]!);
-    const level = median(levels);
-    const peaks = indices.map((i) => this.#peaks[i]!).sort((a, b) => a - b);
+  survey(chosen: (cell: Point) => boolean): { level: number; ceiling: number; flat: number } {
+    const levels = this.#cells
+      .filter((_, i) => chosen({ x: i % this.columns, y: Math.floor(i / this.columns) }))
+      .map(({ level }) => level)
+      .sort((a, b) => a - b);
+    const level = levels[levels.length >> 1] ?? 0;
     const flat = levels.filter((each) => Math.abs(each - level) <= 2 * SAME_SURFACE).length / (levels.length || 1);
-    return { level, peak: peaks[Math.floor(peaks.length * 0.97)] ?? 0, flat };
+    return { level, ceiling: levels[Math.floor(levels.length * 0.99)] ?? 0, flat };
   }
 
-  /** The surfaces that carry whatever is brighter than `ceiling`. */
-  panels(ceiling: number): Box[] {
+  /** The surfaces that carry whatever is too bright to lie behind a scrim. */
+  panels(lit: Lit): Box[] {
     const runs: Box[] = [];
     for (let y = 0; y < this.lines; y++) {
       // The outer columns may hold a scroll bar or a window's border.
-      const row = this.#peaks
+      const row = this.#cells
         .slice(y * this.columns, (y + 1) * this.columns)
-        .fill(0, -2)
-        .fill(0, 0, 1);
-      const left = row.findIndex((peak) => peak > ceiling);
+        .map(lit)
+        .fill(false, -2)
+        .fill(false, 0, 1);
+      const left = row.indexOf(true);
       if (left < 0) continue;
-      const run = { left, top: y, right: row.findLastIndex((peak) => peak > ceiling) + 1, bottom: y + 1 };
+      const run = { left, top: y, right: row.lastIndexOf(true) + 1, bottom: y + 1 };
       const last = runs.at(-1);
       if (last?.bottom === y) Object.assign(last, union(last, run));
       else runs.push(run);
     }
     const panels: Box[] = [];
     for (const run of runs) {
-      let panel = this.#surfaceUnder(run, ceiling);
+      let panel = this.#surfaceUnder(run);
       for (let last = panels.at(-1); last && overlaps(grow(last, 1), panel); last = panels.at(-1))
         panel = union(panels.pop()!, panel);
       panels.push(panel);
@@ -94,12 +127,12 @@ class Relief {
   }
 
   /** A bright surface is its own panel. Bright text lies on a darker one, which is followed out to its edges. */
-  #surfaceUnder(run: Box, ceiling: number): Box {
-    const levelAt = (x: number, y: number) => this.#levels[y * this.columns + x] ?? -255;
+  #surfaceUnder(run: Box): Box {
+    const levelAt = (x: number, y: number) => this.#cells[y * this.columns + x]?.level ?? -255;
     const across = (y: number) => Array.from({ length: widthOf(run) }, (_, i) => levelAt(run.left + i, y));
-    if (heightOf(run) > 12 && median(across((run.top + run.bottom) >> 1)) > ceiling) return run;
-    const y = run.top > 0 ? run.top - 1 : run.bottom;
+    const y = run.top > 1 ? run.top - 2 : run.bottom + 1;
     const level = median(across(y));
+    if (level > DARK_SURFACE || (heightOf(run) > 12 && median(across((run.top + run.bottom) >> 1)) > DARK_SURFACE)) return run;
     const reach = (from: number, step: number, limit: number, at: (i: number) => number) => {
       let last = from;
       // A divider is thinner than three cells.
@@ -136,27 +169,28 @@ class Relief {
 
 /** Undefined when `box` is in front. When it lies behind a scrim: the panels in front of that, if any. */
 export function coverOf(picture: Picture, box: Box): Box[] | undefined {
-  const peak = peakIn(picture, clip(grow(box, heightOf(box) / 4), picture));
-  if (peak > LIGHT_CEILING) return undefined;
+  const own = cellsIn(picture, clip(grow(box, heightOf(box) / 3), picture), sideOf(picture));
+  if (own.some(overLightCeiling)) return undefined;
   const relief = new Relief(picture);
   const place = relief.toCells(centerOf(box));
-  const split = (ceiling: number) => {
-    const panels = relief.panels(ceiling);
-    const inFront = (cell: Point) => panels.some((panel) => contains(panel, cell));
-    const page = relief.survey((cell) => !inFront(cell));
+  const split = (lit: Lit) => {
+    const panels = relief.panels(lit);
+    const page = relief.survey((cell) => !panels.some((panel) => contains(grow(panel, 2), cell)));
     // Besides the layer itself there may be a keyboard, or a sheet's separate Cancel button.
-    const layered = panels.length <= 2 && panels.some((panel) => relief.isLayer(panel, page.level));
-    return { panels: panels.map(relief.toPixels), outside: !inFront(place), page, layered };
+    const [, second, third] = panels;
+    const alone = !third && (!second || second.bottom > 0.9 * relief.lines);
+    const layered = alone && panels.some((panel) => relief.isLayer(panel, page.level));
+    return { panels: panels.map(relief.toPixels), outside: !panels.some((panel) => contains(panel, place)), page, layered };
   };
 
-  const light = split(LIGHT_CEILING);
-  const { level, peak: ceiling } = light.page;
-  if (level >= 50 && ceiling <= level * 1.12 + 6) {
+  const light = split(overLightCeiling);
+  const { level, ceiling } = light.page;
+  if (level >= 50 && ceiling <= level * 1.12 + 6 && own.every(({ peak }) => peak <= ceiling + 30)) {
     // The background is the brightest thing there: a light page, if it is dimmed at all.
-    const grey = level <= SURELY_DIMMED && saturation(backgroundOf(picture, box)) < level / 4 && peak <= ceiling + 12;
+    const grey = level <= SURELY_DIMMED && saturation(backgroundOf(picture, box)) < level / 4;
     return light.outside && (light.layered || (grey && light.panels.length <= 2)) ? light.panels : undefined;
   }
-  if (peak > DARK_CEILING) return undefined;
-  const dark = split(DARK_CEILING);
+  if (own.some(overDarkCeiling)) return undefined;
+  const dark = split(overDarkCeiling);
   return dark.outside && dark.layered ? dark.panels : undefined;
 }
