@@ -5,8 +5,9 @@ import type { Cache } from './cache.ts';
 import { fingerprint } from './ink.ts';
 import { blankPixels, drawScaled, type Pixels } from './plane.ts';
 
-/** The detector's memory grows with its input, and is not given back. */
+/** Bounds the time that one picture can take. */
 const MOST_PIXELS = 480_000;
+const WIDEST_SHELF = 384;
 const SPACING = 6;
 
 const roundUp = (length: number) => Math.ceil(length / 32) * 32;
@@ -14,7 +15,7 @@ const roundUp = (length: number) => Math.ceil(length / 32) * 32;
 /** Lays the tiles on shelves in one small sheet. */
 function pack(tiles: Pixels[]): { sheet: Pixels; places: Box[] } {
   const area = tiles.reduce((sum, tile) => sum + (tile.width + SPACING) * (tile.height + SPACING), 0);
-  const width = roundUp(Math.max(Math.sqrt(area), ...tiles.map((tile) => tile.width)));
+  const width = roundUp(Math.max(Math.min(Math.sqrt(area), WIDEST_SHELF), ...tiles.map((tile) => tile.width)));
   const shelves: { top: number; used: number }[] = [];
   const places: Box[] = [];
   let height = 0;

@@ -29,6 +29,8 @@ export type Reply = { id: number; result: unknown } | { id: number; error: strin
 
 type Model = 'det' | 'rec';
 
+const MOST_BAND_PIXELS = 140_000;
+const OVERLAP = 32;
 const TEXT_CHANCE = 0.25;
 const LEAST_MEAN_CHANCE = 0.45;
 
@@ -62,13 +64,28 @@ async function run(model: Model, { data, width, height, channels }: Pixels) {
   return Object.values(outputs)[0]!.data as Float32Array;
 }
 
+/** The detector's memory grows with its input and is not given back, so a large picture goes in bands that overlap. */
+async function textChances(pixels: Pixels): Promise<Float32Array> {
+  const { data, width, height } = pixels;
+  const rows = Math.min(height, Math.max(4 * OVERLAP, Math.floor(MOST_BAND_PIXELS / width / 32) * 32));
+  const chances = new Float32Array(width * height);
+  for (let done = 0; done < height; ) {
+    const top = Math.max(0, done - OVERLAP);
+    const bottom = Math.min(height, top + rows);
+    const band = await run('det', { ...pixels, height: bottom - top, data: data.subarray(top * width * 3, bottom * width * 3) });
+    chances.set(band.subarray((done - top) * width), done * width);
+    done = bottom === height ? height : bottom - OVERLAP;
+  }
+  return chances;
+}
+
 const jobs: Jobs = {
   async load() {
     await jobs.recognise(blankPixels(32, 48));
     await jobs.detect(blankPixels(32, 32, 3));
   },
   async detect(pixels) {
-    const chances = await run('det', pixels);
+    const chances = await textChances(pixels);
     const data = new Uint8Array(chances.length);
     for (let i = 0; i < data.length; i++) data[i] = chances[i]! > TEXT_CHANCE ? 1 : 0;
     return findBlobs({ ...pixels, channels: 1, data }).flatMap(({ runs, pixels: count, ...box }) => {
