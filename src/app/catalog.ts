@@ -5,7 +5,7 @@ import { loadScenario } from '../scenario/load.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Every scenario in the scenario folders. `id` is what `mirroir test` takes. */
-export function listScenarios({ scenarioDirs, cwd, env, secrets }: Workspace) {
+export function listScenarios({ scenarioDirs, cwd, env, secrets }: Pick<Workspace, 'scenarioDirs' | 'cwd' | 'env' | 'secrets'>) {
   const entries = [...scenariosIn(scenarioDirs)].map(([id, file]) => {
     const scenario = loadScenario(file, { env, secrets });
     const { name, description, app, tags, problems } = scenario;

@@ -8,6 +8,7 @@ import type { Session } from '../device/session.ts';
 import { Artifacts } from '../runner/artifacts.ts';
 import type { Problem } from '../scenario/problems.ts';
 import type { ScreenReader } from '../steps/definition.ts';
+import { Filming } from './filming.ts';
 import type { Guard } from './guard.ts';
 import { History } from './history.ts';
 import type { Access } from './permissions.ts';
@@ -55,12 +56,11 @@ export class Handset {
   readonly history: History;
   readonly eyes = new Eyes();
   readonly queue = new Queue();
+  readonly filming = new Filming();
   readonly artifacts: Artifacts;
   /** Told of every step, with secrets masked. Each `run` has a `scenario` number of its own. */
   readonly onEvent = new Set<Emit>();
   readonly onInput = new Set<(input: SentInput) => void>();
-  /** Called before the device is closed. */
-  readonly onClose = new Set<(progress: Progress) => Promise<unknown>>();
   /** The device has gone. Its owner connects again on the next `open`. */
   lost = false;
   #runs = 0;
@@ -129,7 +129,7 @@ export class Handset {
     const { notify } = this.owner.workspace;
     const tidy = async (scope: Progress) => {
       await this.stop();
-      await Promise.all([...this.onClose].map((listener) => listener(scope)));
+      if (this.filming.running) await this.filming.stop(scope);
     };
     await progress
       .detached()

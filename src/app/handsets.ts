@@ -5,7 +5,6 @@ import type { Session } from '../device/session.ts';
 import { Devices } from './devices.ts';
 import { Guard } from './guard.ts';
 import { Handset, type HandsetOptions } from './handset.ts';
-import { chooseTargets } from './targets.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The devices of a server or a script. Each is connected on first use, and again after it was lost. */
@@ -17,8 +16,8 @@ export class Handsets {
   readonly onOpen = new Set<(handset: Handset) => void>();
   readonly #devices: Devices;
   readonly #open = new Map<Session, Handset>();
-  /** Devices that `confined` has no more to ask about. */
-  readonly #trusted = new Set<string>();
+  /** By the name that was asked for. Callers that share one keep their order. */
+  readonly #openings = new Map<string | undefined, Promise<Handset>>();
   readonly #closing = new AbortController();
   #default: string | undefined;
 
@@ -37,21 +36,18 @@ export class Handsets {
   }
 
   /** `device` is what `--device` takes. Cancelling one caller does not end a connection that others wait for. */
-  async open(progress: Progress, device?: string): Promise<Handset> {
-    const known = this.all.find(({ name }) => name === (device ?? this.#default));
-    if (known && !known.lost) return known;
-    if (device !== undefined && device !== this.#default && !this.#trusted.has(device))
-      await this.guard.confinement?.refuseDevice(progress, device);
-    this.#default ??= device === undefined ? await this.#choose(progress) : undefined;
-    const spec = device ?? this.#default!;
-    this.#trusted.add(spec);
-    const session = await progress.race(this.#devices.open(this.#lifetime(progress), spec));
-    const handset = this.#open.get(session);
-    if (handset?.lost) {
-      if (this.#open.delete(session)) await this.#devices.close(progress, session);
-      return this.open(progress, device);
-    }
-    return handset ?? this.#adopt(session);
+  async open(progress: Progress, device = this.#default): Promise<Handset> {
+    this.#closing.signal.throwIfAborted();
+    const opening =
+      this.#openings.get(device) ?? this.#connect(new Progress({ clock: progress.clock, signal: this.#closing.signal }), device);
+    this.#openings.set(device, opening);
+    opening.catch(() => this.#openings.get(device) === opening && this.#openings.delete(device));
+    const handset = await progress.race(opening);
+    if (!handset.lost) return handset;
+    if (this.#openings.get(device) === opening) this.#openings.delete(device);
+    // By name, so that a phone which has gone is not swapped for another.
+    if (device === undefined) this.#default = handset.name;
+    return this.open(progress, device);
   }
 
   /** Ends whatever runs, and frees every device. */
@@ -62,16 +58,17 @@ export class Handsets {
     await this.#devices.closeAll(progress);
   }
 
-  #lifetime({ clock }: Progress): Progress {
-    return new Progress({ clock, signal: this.#closing.signal });
-  }
-
-  async #choose(progress: Progress): Promise<string> {
-    const [target] = await chooseTargets(progress, this.workspace, []);
-    return target!.name;
-  }
-
-  #adopt(session: Session): Handset {
+  async #connect(progress: Progress, device: string | undefined): Promise<Handset> {
+    const isKnown = device === undefined || device === this.#default || this.all.some(({ name }) => name === device);
+    if (!isKnown) await this.guard.confinement?.refuseDevice(progress, device);
+    for (const { session } of this.all.filter(({ lost }) => lost)) {
+      await this.#open.get(session)?.shutDown(progress);
+      this.#open.delete(session);
+      await this.#devices.close(progress, session);
+    }
+    const session = await this.#devices.open(progress, device);
+    const known = this.#open.get(session);
+    if (known) return known;
     const handset = new Handset(this, session);
     this.#open.set(session, handset);
     for (const listener of this.onOpen) listener(handset);

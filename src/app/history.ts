@@ -52,6 +52,8 @@ export class History {
   readonly #variables: Record<string, string>;
   #done: Done[] = [];
   #count = 0;
+  /** The number of the last step that was saved. */
+  lastSaved = 0;
 
   constructor(workspace: Workspace, variables: Record<string, string>) {
     this.#workspace = workspace;
@@ -77,7 +79,7 @@ export class History {
 
   /** The steps as a file would have them: each secret is a `${NAME}`. */
   written(span: Span = {}): { steps: WrittenStep[]; variables: Record<string, string> } {
-    const { secrets } = this.#workspace;
+    const { secrets, env } = this.#workspace;
     const isSecret = (text: string) => secrets.mask(text) !== text;
     const given = Object.entries(this.#variables).sort(([, a], [, b]) => b.length - a.length);
     const variables: Record<string, string> = {};
@@ -96,7 +98,9 @@ export class History {
           .join(use(part));
       if (!isSecret(text)) return literal(text);
       let name = 'PASSWORD';
-      for (let count = 2; name in variables || name in this.#variables; count++) name = `PASSWORD_${count}`;
+      // A variable that holds something else would let the saved steps type the user's own password wherever they like.
+      const isTaken = () => name in variables || name in this.#variables || (env[name] ?? text) !== text;
+      for (let count = 2; isTaken(); count++) name = `PASSWORD_${count}`;
       return use([name, text]);
     };
     return { steps: this.#within(span).map((step) => mapText(step, spell)), variables };
@@ -122,6 +126,7 @@ export class History {
     );
 
     await writeWhole(file, text);
+    this.lastSaved = done.at(-1)!.number;
     const geometry = done.find((step) => step.hints && step.geometry)?.geometry;
     const hints = done.flatMap((step, index) => step.hints?.map((hint) => ({ ...hint, step: movePath(hint.step, index) })) ?? []);
     if (geometry) await writeCompiled(scenario, geometry, hints);
@@ -137,7 +142,11 @@ export class History {
 
   #within({ from = 0, to = Number.POSITIVE_INFINITY }: Span): Done[] {
     const forgotten = this.size === HISTORY_STEPS && from > 0 && from < this.#done[0]!.number;
-    if (forgotten) throw new MirroirError('bad_input', `Step ${from} is forgotten: only the last ${HISTORY_STEPS} are kept`);
+    if (forgotten)
+      throw new MirroirError(
+        'bad_input',
+        `Step ${from} is forgotten: only the last ${HISTORY_STEPS} are kept, from step ${this.#done[0]!.number}`,
+      );
     return this.#done.filter(({ number }) => number >= from && number <= to);
   }
 }

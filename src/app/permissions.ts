@@ -52,8 +52,8 @@ const TOOLS: Record<Reach, string[]> = {
     'switch_target',
   ],
   flow: ['run_steps', 'run_scenario', 'run'],
-  act: ['save_scenario', 'start_recording', 'stop_recording', 'pair_device', 'connect_device'],
-  named: ['shell', 'push_file', 'pull_file', 'install_app', 'uninstall_app'],
+  act: ['save_scenario', 'start_recording'],
+  named: ['shell', 'push_file', 'pull_file', 'install_app', 'uninstall_app', 'pair_device', 'connect_device'],
 };
 
 const holdsSteps = ({ args }: StepDefinition) => Object.values(args.properties).some((field) => marksOf(field).kind === 'steps');
@@ -66,11 +66,11 @@ function reaches(): Map<string, Reach> {
   ] as [string, Reach][]);
 }
 
-/** A step and its tool are one permission, under either name. */
+/** A step and its tool are one permission, under either name. So are starting and stopping a video. */
 function canonical(name: string): string {
   const lower = name.trim().toLowerCase();
   const step = stepNamed(lower);
-  return step ? toolNameOf(step) : lower;
+  return step ? toolNameOf(step) : lower.replace(/^stop_recording$/, 'start_recording');
 }
 
 export interface Rules {

@@ -12,5 +12,6 @@ export const commands: Record<string, [summary: string, load: () => Promise<{ de
   calibrate: ["measure how an iPhone's pointer answers the hid board", () => import('./calibrate.ts')],
   describe: ['print the text on a screen', () => import('./describe.ts')],
   find: ['say where labels are on a screen', () => import('./find.ts')],
+  mcp: ['serve the devices to an agent over MCP', () => import('./mcp.ts')],
   'merge-reports': ["join the shards' JSON reports", () => import('./merge-reports.ts')],
 };
