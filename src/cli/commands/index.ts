@@ -4,6 +4,7 @@ import type { DefineCommand } from '../cli.ts';
 export const commands: Record<string, [summary: string, load: () => Promise<{ default: DefineCommand }>]> = {
   test: ['run scenarios', () => import('./test.ts')],
   compile: ['run scenarios and keep what replay needs to skip OCR', () => import('./compile.ts')],
+  record: ['write a scenario from what you do on a device', () => import('./record.ts')],
   list: ['list the scenarios', () => import('./list.ts')],
   init: ['write a first scenario', () => import('./init.ts')],
   demo: ['run the demo phone live, compile it and replay it', () => import('./demo.ts')],

@@ -6,6 +6,7 @@ import { strokesOf } from '../../core/gestures.ts';
 import { isNamedKey, type Modifier, type NamedKey } from '../../core/keys.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Settings } from '../../core/settings.ts';
+import { observe } from './observe.ts';
 import { Tab } from './tab.ts';
 import { playStrokes } from './touch.ts';
 
@@ -150,6 +151,11 @@ export async function webDriver(browser: Browser, { url, viewport, scale, settin
       return entry && { id: entry.url, name: entry.title };
     },
 
+    observe: (progress, onInput, onEnd) =>
+      call(progress, () => {
+        state = 'used';
+        return observe(progress, tab, onInput, onEnd);
+      }),
     deviceLog: async () => ({ text: tab.log.join('\n'), crash: tab.crash }),
     close: (progress) => progress.race(browser.close()),
   };

@@ -49,6 +49,7 @@ export default defineDriver({
     'rotate',
     'currentApp',
     'deviceLog',
+    'observe',
   ],
 
   async connect(progress, { address, options }, { settings, env, cwd, addSecret }) {
