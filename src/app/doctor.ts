@@ -5,6 +5,7 @@ import { duration } from '../core/text.ts';
 import type { Session } from '../device/session.ts';
 import { computerChecks } from '../doctor/computer.ts';
 import { type Finding, type Patience, runChecks } from '../doctor/run.ts';
+import { agentChecks } from '../models/checks.ts';
 import { ocrChecks } from '../vision/checks.ts';
 import { isBlank } from '../vision/pixels.ts';
 import { withDevice } from './devices.ts';
@@ -83,7 +84,7 @@ export async function runDoctor(
 ): Promise<DoctorReport> {
   const named = device === undefined || session ? undefined : await resolveTarget(workspace, device);
   const [local, drivers] = await Promise.all([
-    runChecks(progress, [...computerChecks, ...ocrChecks, ...projectChecks], workspace, LOCAL),
+    runChecks(progress, [...computerChecks, ...ocrChecks, ...projectChecks, ...agentChecks], workspace, LOCAL),
     driverFindings(progress, workspace, named),
   ]);
   const frame: Check<undefined> = {

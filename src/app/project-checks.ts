@@ -9,6 +9,7 @@ import { compiledPath, readCompiled } from '../replay/file.ts';
 import { scenariosIn } from '../scenario/find.ts';
 import { loadScenario } from '../scenario/load.ts';
 import { formatProblem } from '../scenario/problems.ts';
+import { readPermissions } from './permissions.ts';
 import { loadSettings } from './settings.ts';
 import { readTargets, resolveTarget } from './targets.ts';
 import type { Workspace } from './workspace.ts';
@@ -44,6 +45,17 @@ const targets: Check<Workspace> = {
     for (const name of names) await resolveTarget(workspace, name);
     if (!names.length) return { status: 'skip', message: 'No targets.json names a device' };
     return { status: 'pass', message: names.map((name) => (name === defaultName ? `${name} (the default)` : name)).join(', ') };
+  },
+};
+
+const permissions: Check<Workspace> = {
+  id: 'permissions',
+  async run(_progress, workspace) {
+    const { files, warnings } = readPermissions(workspace);
+    if (warnings.length) return { status: 'warn', message: some(warnings), hint: 'Correct the name, or remove it.' };
+    return files.length
+      ? { status: 'pass', message: `Read ${copiesOf(workspace, 'permissions.json')}` }
+      : { status: 'skip', message: 'No permissions.json, so an MCP client may only look' };
   },
 };
 
@@ -104,4 +116,4 @@ const compiled: Check<Workspace> = {
 };
 
 /** The user's own files. A reader's error, with its hint, is the finding. */
-export const projectChecks: Check<Workspace>[] = [settings, targets, scenarios, compiled];
+export const projectChecks: Check<Workspace>[] = [settings, targets, permissions, scenarios, compiled];

@@ -13,7 +13,6 @@ import { Progress } from '../../src/core/progress.ts';
 import { computerChecks } from '../../src/doctor/computer.ts';
 import { runChecks } from '../../src/doctor/run.ts';
 import web from '../../src/drivers/web/index.ts';
-import { ocrChecks } from '../../src/vision/checks.ts';
 import { mirroir } from '../rigs/cli.ts';
 import { scratch } from '../rigs/context.ts';
 
@@ -50,7 +49,7 @@ async function check(id, files, flags = {}) {
   const cwd = project(files);
   const settings = loadSettings(flags, [], {}, () => {});
   const workspace = Object.assign(new Workspace({ cwd, env: sealed(cwd), settings, notify() {} }), { targets: [] });
-  const checks = [...computerChecks, ...ocrChecks, ...projectChecks, ...web.checks].filter((each) => each.id === id);
+  const checks = [...computerChecks, ...projectChecks, ...web.checks].filter((each) => each.id === id);
   return (await runChecks(new Progress(), checks, workspace, PATIENT))[0];
 }
 
@@ -74,7 +73,8 @@ test.for([
   ['results', { 'mirroir-test-results': 'a file' }, 'fail', 'cannot be written'],
   ['ffmpeg', { 'bin/ffmpeg': '#!/bin/sh\necho no libavcodec >&2; exit 127' }, 'fail', 'no libavcodec'],
   ['ffmpeg', { 'bin/ffmpeg': '#!/bin/sh\necho V mpeg4' }, 'warn', 'H.264'],
-  ['languages', { 'tessdata/kor.traineddata': 'cut short' }, 'warn', 'kor'],
+  ['permissions', { '.mirroir-mcp/permissions.json': '{ "deny": ["shel"] }' }, 'fail', 'shel'],
+  ['permissions', { '.mirroir-mcp/permissions.json': '{ "allow": ["tpa"] }' }, 'warn', 'tpa'],
 ])('%s finds fault with %j', async ([id, files, status, message]) => {
   expect(await check(id, files)).toEqual({ id, status, message: containing(message), hint: expect.stringMatching(/\w/) });
 });
@@ -115,10 +115,13 @@ describe.skipIf(process.platform !== 'linux')('mirroir doctor', () => {
     const address = (await serve(() => {})).replace('//', '//ada:hunter2hunter2@');
     const cwd = project({
       '.mirroir-mcp/settings.json': '{',
+      'tessdata/kor.traineddata': 'cut short',
       '.mirroir-mcp/targets.json': JSON.stringify({ targets: { grid: { type: 'appium', address } } }),
     });
-    const { exit, ok, checks, text } = await doctor([], cwd);
+    const { exit, ok, checks, text } = await doctor([], cwd, { ANTHROPIC_API_KEY: 'sk-hunter2-not-a-real-key' });
+    expect(checks.models).toMatchObject({ status: 'pass', message: containing('ANTHROPIC_API_KEY') });
     expect([exit, ok, checks.settings.status, checks.ocr.status]).toEqual([3, false, 'fail', 'pass']);
+    expect(checks.languages).toMatchObject({ status: 'warn', message: containing('kor') });
     expect(checks['appium-server']).toMatchObject({ status: 'fail', hint: containing('--device grid') });
     expect(text).not.toContain('hunter2');
   });

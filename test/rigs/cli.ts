@@ -3,11 +3,11 @@ import { packageFile } from '../../src/core/package-files.ts';
 import { scratch } from './context.ts';
 
 /** Starts the built CLI with a home folder of its own. Await it for `{ exit, stdout, stderr }`; `.child` is the process. */
-export function mirroir(args, { cwd = scratch(), env = {}, input = '' } = {}) {
+export function mirroir(args, { cwd = scratch(), env = {}, input = '', timeoutMs = 110_000 } = {}) {
   const child = spawn(process.execPath, [packageFile('dist/cli/main.js'), ...args], {
     cwd,
     env: { ...process.env, HOME: scratch(), NO_COLOR: '1', ...env },
-    timeout: 110_000,
+    timeout: timeoutMs,
   });
   child.stdin.on('error', () => {}).end(input);
   const output = { stdout: '', stderr: '' };

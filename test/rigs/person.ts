@@ -62,7 +62,9 @@ export const SOURCES = {
     // The test needs to know where the controls are, so this browser also takes a second client, on a port of its choosing.
     const [browser, log] = ['browser', 'log'].map((name) => join(scratch(), name));
     const program = await findBrowser(undefined, process.env);
-    writeFileSync(browser, `#!/bin/sh\nexec '${program}' "$@" --remote-debugging-port=0 --disable-gpu 2>'${log}'\n`, { mode: 0o755 });
+    writeFileSync(browser, `#!/bin/sh\nexec '${program}' "$@" --remote-debugging-port=0 --disable-gpu 2>'${log}'\n`, {
+      mode: 0o755,
+    });
     async function attach() {
       const client = await chromium.connectOverCDP(/ws:\/\/127\.0\.0\.1:\S+/.exec(readFileSync(log, 'utf8'))[0]);
       const page = client
@@ -90,7 +92,8 @@ export const SOURCES = {
     const { finger, glass } = phone;
     const softKey = (name) => glass.page.locator('#keyboard').getByLabel(name, { exact: true });
     async function press(name) {
-      for (const layout of ['123', 'ABC']) if (!(await softKey(name).count()) && (await softKey(layout).count())) await press(layout);
+      for (const layout of ['123', 'ABC'])
+        if (!(await softKey(name).count()) && (await softKey(layout).count())) await press(layout);
       await finger.tap(await placeOf(softKey(name)));
       await sleep(80);
     }
@@ -117,7 +120,10 @@ export const SOURCES = {
 
 /** A place in a control, by default its middle, in screen fractions. */
 async function placeOf(locator, { x = 0.5, y = 0.5 } = {}) {
-  const [box, [width, height]] = await Promise.all([locator.boundingBox(), locator.page().evaluate(() => [innerWidth, innerHeight])]);
+  const [box, [width, height]] = await Promise.all([
+    locator.boundingBox(),
+    locator.page().evaluate(() => [innerWidth, innerHeight]),
+  ]);
   return { x: (box.x + x * box.width) / width, y: (box.y + y * box.height) / height };
 }
 
@@ -138,7 +144,8 @@ function personWith(hands) {
       const [from, to] = [await textAt(one), await textAt(other)];
       await hands.down(from);
       await sleep(800);
-      for (const part of [0.3, 0.6, 1]) await hands.move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
+      for (const part of [0.3, 0.6, 1])
+        await hands.move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
       await hands.up();
     },
     async scrollTo(name) {

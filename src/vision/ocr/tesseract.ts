@@ -23,6 +23,8 @@ async function start({ code, folder, gzip }: LanguageData): Promise<Worker> {
     await worker.setParameters({ tessedit_pageseg_mode: PSM.SINGLE_LINE, user_defined_dpi: '300', tessedit_do_invert: '0' });
     return worker;
   } catch (cause) {
+    // Its thread answers a failed load twice, and the second answer would be an uncaught exception.
+    threadOf(worker).removeAllListeners('message');
     await worker.terminate();
     throw new MirroirError('setup', `The OCR language data "${code}" in ${folder} cannot be loaded: ${messageOf(cause)}`, {
       cause,
