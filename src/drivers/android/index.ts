@@ -6,7 +6,8 @@ import { OptionsSchema } from './options.ts';
 import { AdbServer, findAdb } from './server.ts';
 import { wifiCommands } from './wifi.ts';
 
-const STATE_MS = 5000;
+/** A phone that hangs must not cost the listing its deadline. */
+const STATE_MS = 3000;
 
 export default defineDriver({
   summary: 'Android phones and emulators over adb, with nothing installed on them',

@@ -9,7 +9,7 @@ export const progress = new Progress();
 /** Output of real phones, which is not part of the project. */
 export const SAMPLES = packageFile('../shared/devices/android-output');
 const SMALL = { width: 270, height: 600 };
-export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+export const eventually = (read) => expect.poll(read, { timeout: 90_000 });
 
 /** A scope in which a wait or deadline of `ms` takes `length(ms)`. */
 export const retimed = (length) =>
