@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { Type } from '@sinclair/typebox';
 import { MirroirError } from '../core/errors.ts';
 import { RESULT_VERSION, type RunResult, statusOf } from '../core/events.ts';
@@ -47,7 +47,7 @@ export async function mergeReports({ cwd, secrets }: Workspace, files: string[],
     scenarios,
     failure,
   };
-  const reporting = new Reporting(report, secrets);
+  const reporting = new Reporting({ ...report, folders: [cwd, ...files.map((file) => dirname(resolve(cwd, file)))] }, secrets);
   reporting.emit({ type: 'run_start', devices: [...new Set(scenarios.map(({ device }) => device))] });
   for (const [scenario, each] of scenarios.entries()) reporting.emit({ type: 'scenario_end', scenario, result: each });
   reporting.emit({ type: 'run_end', result });

@@ -8,13 +8,14 @@ import { findFfmpeg } from '../runner/video.ts';
 import type { Scenario } from '../scenario/load.ts';
 import { formatProblem, refuseProblems } from '../scenario/problems.ts';
 import { Devices } from './devices.ts';
+import { type ModelOptions, modelHooks } from './model-options.ts';
 import { type Able, labelsIn, switchedDevices, unsupportedSteps } from './preflight.ts';
 import { Reporting, type ReportOptions } from './reporting.ts';
 import { loadScenarios, noteFailures, planJobs, type Selection } from './selection.ts';
 import { chooseTargets, type ResolvedTarget, resolveTarget } from './targets.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface TestOptions extends Selection {
+export interface TestOptions extends Selection, ModelOptions {
   /** `--device`, for each in the pool. */
   devices: string[];
   /** Whether to use compiled files, and whether to write them after a pass. */
@@ -87,7 +88,7 @@ export async function runTests(progress: Progress, workspace: Workspace, options
   const scenarios = [...new Set(jobs.map(({ scenario }) => scenario))];
 
   const devices = new Devices(workspace);
-  const reporting = new Reporting(options.report, secrets, options.listeners);
+  const reporting = new Reporting({ ...options.report, folders: [cwd] }, secrets, options.listeners);
   const { emit } = reporting;
   const outcome: Pick<RunResult, 'scenarios' | 'failure'> = { scenarios: [] };
   try {
@@ -96,6 +97,7 @@ export async function runTests(progress: Progress, workspace: Workspace, options
     const declared = await mapByName(others, async (name) => byDriver(await resolveTarget(workspace, name)));
     refuseProblems([...problems, ...unsupportedSteps(scenarios, targets.map(byDriver), declared)], cwd);
     if (options.video) findFfmpeg(env);
+    const hooks = await modelHooks(workspace, scenarios, options);
     emit({ type: 'run_start', devices: targets.flatMap(({ name, sessions }) => Array.from({ length: sessions }, () => name)) });
 
     const live = scenarios.filter((scenario) => !options.compiled.replay || readCompiled(scenario).state !== 'fresh');
@@ -118,6 +120,8 @@ export async function runTests(progress: Progress, workspace: Workspace, options
       retries,
       bail,
       video,
+      frames: options.report.html !== undefined,
+      ...hooks,
     });
     progress.signal.throwIfAborted();
   } catch (cause) {

@@ -35,7 +35,10 @@ export const withVariables = (command: Command): Command =>
   command.option('-e, --env <NAME=value>', 'set a variable; may be repeated', addVariable);
 
 export const withReports = (command: Command): Command =>
-  command.option('--junit <file>', 'write a JUnit XML report').option('--json <file>', 'write a JSON report');
+  command
+    .option('--junit <file>', 'write a JUnit XML report')
+    .option('--json <file>', 'write a JSON report')
+    .option('--html <file>', 'write an HTML report: one file, with a picture of each step');
 
 /** `--device` or `--image`, for commands that only look. */
 export const withView = (command: Command): Command =>

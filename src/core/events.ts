@@ -1,3 +1,4 @@
+import type { Diagnosis } from './diagnosis.ts';
 import type { ErrorCode, Evidence, ExitCode } from './errors.ts';
 import type { Size } from './geometry.ts';
 import type { Gesture } from './gestures.ts';
@@ -43,7 +44,7 @@ export interface StepResult extends StepHeading {
 }
 
 export interface Artifact {
-  kind: 'screenshot' | 'failure' | 'video' | 'log';
+  kind: 'screenshot' | 'failure' | 'expected' | 'video' | 'log';
   path: string;
 }
 
@@ -64,6 +65,7 @@ export interface ScenarioResult extends ScenarioHeading {
   steps: StepResult[];
   after?: StepResult[];
   failure?: Failure & { step?: StepHeading };
+  diagnosis?: Diagnosis;
   /** Why a scenario was skipped. */
   message?: string;
   warnings: string[];
@@ -103,6 +105,8 @@ export const STRUCTURAL_KEYS: ReadonlySet<string> = new Set([
   'code',
   'kind',
   'cause',
+  'suspect',
+  'confidence',
   'startedAt',
   'path',
   'file',

@@ -39,6 +39,9 @@ export const HintSchema = Type.Object(
     ),
     twins: Type.Optional(Type.Integer({ description: 'Other places in its row and column that looked the same.' })),
     screen: Type.Optional(Type.Integer({ description: 'A hash of the screen below the status bar.' })),
+    sketch: Type.Optional(
+      Type.String({ description: 'Which parts of the screen had ink, for diagnosis: one bit a cell, as base64.' }),
+    ),
     span: Type.Optional(
       Type.Tuple([Pixel, Pixel, Type.Integer()], {
         description: 'The top, bottom and hash of the rows that the outcome depended on.',

@@ -44,3 +44,12 @@ export async function editPicture({ data, width, height, channels }: Picture): P
   const sharp = await loadSharp();
   return sharp(data, { raw: { width, height, channels } }).removeAlpha();
 }
+
+/** The shorter side, in pixels: a phone's width in points, at which its text can still be read. */
+const THUMBNAIL_SIDE = 390;
+
+/** A small JPEG, for a report. */
+export async function toThumbnail(picture: Picture): Promise<Buffer> {
+  const options = { fit: 'outside', withoutEnlargement: true, kernel: 'linear' } as const;
+  return (await editPicture(picture)).resize(THUMBNAIL_SIDE, THUMBNAIL_SIDE, options).jpeg({ quality: 72 }).toBuffer();
+}

@@ -5,6 +5,7 @@ import { covers } from '../vision/changes.ts';
 import { hashRows, hashScreen } from '../vision/fingerprint.ts';
 import { guardHolds, guardShifts, makeGuard } from '../vision/guard.ts';
 import { bodyOf } from '../vision/pixels.ts';
+import { sketchOf } from '../vision/sketch.ts';
 import type { TextMatch } from '../vision/text.ts';
 import type { Resolved } from './resolve.ts';
 import type { Scope } from './session.ts';
@@ -64,6 +65,7 @@ export function hintOf({ session }: Scope, frame: Frame, target: Target, purpose
     guards,
     twins: twins || undefined,
     screen: hashScreen(frame),
+    sketch: sketchOf(frame),
     span: span && spanHint(frame, span),
   };
 }

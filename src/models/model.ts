@@ -93,7 +93,7 @@ export class Model {
     if (obstacle) throw obstacle;
     const { env, secrets } = this.#context;
     const key = this.#key;
-    // The key stays out of `secrets`, where it would have every saved picture read in search of it.
+    // The key stays out of `secrets`: a local server takes any word for one, which every report would then lose.
     const clean = (text: string) => secrets.mask(key ? text.replaceAll(key, MASK) : text);
     const turns = messages.map(async ({ role, text, pictures = [] }) => ({
       role,

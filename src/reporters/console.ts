@@ -3,7 +3,7 @@ import type { Ora } from 'ora';
 import { allSteps, type Reporter, type RunResult, type ScenarioResult, type StepResult } from '../core/events.ts';
 import { counted, duration, printable } from '../core/text.ts';
 import type { ReportOptions, Sink } from './options.ts';
-import { failureLines, stepPlace } from './wording.ts';
+import { evidenceLines, failureLines, stepPlace } from './wording.ts';
 
 const STATUSES = [
   { status: 'passed', mark: '✓', colour: 'green' },
@@ -13,7 +13,7 @@ const STATUSES = [
   { status: 'skipped', mark: '-', colour: 'gray' },
 ] as const;
 
-export function consoleReporter({ terminal }: ReportOptions): Reporter | undefined {
+export function consoleReporter({ terminal, evidence, html }: ReportOptions): Reporter | undefined {
   if (!terminal) return undefined;
   const { stdout, stderr, colour, verbose } = terminal;
   const paint = new Chalk({ level: colour ? 1 : 0 });
@@ -42,17 +42,21 @@ export function consoleReporter({ terminal }: ReportOptions): Reporter | undefin
   const stepLine = ({ status, title, durationMs, healed, message }: StepResult) =>
     `${mark(status)} ${printable(title)} ${dim([duration(durationMs), healed && 'healed', status !== 'failed' && message].filter(Boolean).join(', '))}`;
 
+  const asDiff = (line: string) =>
+    (/^ {2}\+/.test(line) ? paint.green : /^ {2}-/.test(line) ? paint.red : String)(printable(line));
+
   function scenarioLines(scenario: ScenarioResult): string[] {
-    const { status, name, mode, device, durationMs, attempts, artifacts, message } = scenario;
+    const { status, name, mode, device, durationMs, attempts, artifacts, message, diagnosis } = scenario;
     const facts = [mode, duration(durationMs), pooled && device, attempts && `try ${attempts.length + 1}`]
       .filter(Boolean)
       .join(', ');
     const measured = allSteps(scenario).filter((step) => step.status === 'passed' && step.data?.ms !== undefined);
     const details = [
       ...failureLines(scenario).map((line, i) => (i ? printable(line) : paint.red(printable(line)))),
+      ...(evidence && diagnosis ? evidenceLines(diagnosis).map(asDiff) : []),
       ...measured.map((step) => dim(`${step.title}: ${step.message}`)),
       ...artifacts
-        .filter(({ kind }) => kind !== 'screenshot')
+        .filter(({ kind }) => kind !== 'screenshot' && (evidence || kind !== 'expected'))
         .map(({ kind, path }) => dim(`${kind === 'failure' ? 'screen' : kind}: ${path}`)),
     ];
     return [
@@ -82,6 +86,10 @@ export function consoleReporter({ terminal }: ReportOptions): Reporter | undefin
           ]
         : []),
       ...(failure ? ['', paint.red(printable(failure.message)), ...(failure.hint ? [printable(failure.hint)] : [])] : []),
+      ...(!evidence && scenarios.some(({ diagnosis }) => diagnosis?.diff)
+        ? ['', dim('--agent prints the evidence and a suggested edit.')]
+        : []),
+      ...(html ? ['', `Report: ${printable(html)}`] : []),
       '',
       `${status === 'interrupted' ? 'Interrupted: ' : ''}${counts.join(', ')} ${dim(`in ${duration(durationMs)}`)}`,
     ];

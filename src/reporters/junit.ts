@@ -3,7 +3,7 @@ import { allSteps, type RunResult, type ScenarioResult } from '../core/events.ts
 import { printable } from '../core/text.ts';
 import type { ReportOptions } from './options.ts';
 import { resultFile } from './result-file.ts';
-import { failureLines, stepPlace } from './wording.ts';
+import { causeLine, evidenceLines, failureLines, stepPlace } from './wording.ts';
 
 /** The steps, any earlier tries, and attachments in the form that Jenkins and GitLab pick up. */
 function outputOf(scenario: ScenarioResult): string {
@@ -38,8 +38,12 @@ async function render({ scenarios, startedAt, durationMs, failure }: RunResult):
     if (scenario.status === 'flaky') test.property('flaky', 'true');
     if (scenario.status === 'skipped') test.skipped();
     if (!scenario.failure) continue;
-    const lines = failureLines(scenario).map(printable);
-    const summary = lines.slice(0, scenario.failure.step ? 2 : 1).join(': ');
+    const { diagnosis } = scenario;
+    if (diagnosis) test.property('cause', diagnosis.cause);
+    const lines = [...failureLines(scenario), ...(diagnosis ? evidenceLines(diagnosis) : [])].map(printable);
+    // Many CI pages show the message alone.
+    const cause = diagnosis ? printable(` (${causeLine(diagnosis, scenario.failure.message)})`) : '';
+    const summary = lines.slice(0, scenario.failure.step ? 2 : 1).join(': ') + cause;
     if (scenario.status === 'failed') test.failure(summary, scenario.failure.code).stacktrace(lines.join('\n'));
     else test.error(summary, scenario.failure.code, lines.join('\n'));
   }

@@ -7,7 +7,12 @@ export interface Sink {
 export interface ReportOptions {
   /** Results go to `stdout`, progress to `stderr`. */
   terminal?: { stdout: Sink; stderr: Sink; colour: boolean; verbose: boolean };
+  /** Whether the terminal gets all of a diagnosis, not only its cause. */
+  evidence?: boolean;
   /** The files to write. */
   json?: string;
   junit?: string;
+  html?: string;
+  /** Where the pictures and logs that a result names are looked for, in order. */
+  folders?: string[];
 }

@@ -1,11 +1,14 @@
 import type { Frame } from '../core/driver.ts';
 import { hasCode, MirroirError, messageOf } from '../core/errors.ts';
-import { NO_HINTS } from '../core/hints.ts';
+import type { ScenarioHeading } from '../core/events.ts';
+import { NO_HINTS, type StepHints } from '../core/hints.ts';
 import { editPicture } from '../core/picture.ts';
 import type { Progress } from '../core/progress.ts';
 import { withoutSecrets } from '../device/snapshot.ts';
+import type { Scenario } from '../scenario/load.ts';
 import type { Artifacts } from './artifacts.ts';
-import type { Fault } from './executor.ts';
+import type { ExecutorOptions, Fault } from './executor.ts';
+import type { Trail } from './trail.ts';
 
 const LOOK_MS = 5000;
 const SAVE_MS = 15_000;
@@ -16,6 +19,18 @@ export interface FaultEvidence {
   /** The screen at the failure, as captured. It may show secrets. */
   frame?: Frame;
   deviceLog?: string;
+}
+
+/** A failure, at the moment that it happened. Without a `fault`, no step had begun or all had passed. */
+export interface Incident extends FaultEvidence, Pick<ExecutorOptions, 'timeoutMs' | 'save' | 'warn'> {
+  scenario: Scenario;
+  heading: ScenarioHeading;
+  attempt: number;
+  compiled: boolean;
+  fault?: Fault;
+  /** Those of the step that failed. */
+  hints: StepHints;
+  trail: Trail;
 }
 
 /** Saves the screen and the device's log. Trouble with that is a warning, and never hides the failure itself. */

@@ -1,14 +1,18 @@
+import type { Diagnosis } from '../core/diagnosis.ts';
 import { hasCode, type MirroirError, messageOf, toMirroirError } from '../core/errors.ts';
 import { type ScenarioResult, toFailure } from '../core/events.ts';
 import { displayPath } from '../core/files.ts';
+import { NO_HINTS } from '../core/hints.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Session } from '../device/session.ts';
 import { HintBook } from '../replay/book.ts';
 import { compiledPath, readCompiled, writeCompiled } from '../replay/file.ts';
 import type { Scenario } from '../scenario/load.ts';
 import { Artifacts } from './artifacts.ts';
-import { type FaultEvidence, gatherEvidence } from './evidence.ts';
-import { Executor, type ExecutorOptions } from './executor.ts';
+import { type FaultEvidence, gatherEvidence, type Incident } from './evidence.ts';
+import { Executor, type ExecutorOptions, type Fault } from './executor.ts';
+import { StepFrames } from './frames.ts';
+import { Trail } from './trail.ts';
 import { type StopVideo, startVideo } from './video.ts';
 
 /** What `after` steps, and finishing a video, get once the run is interrupted. */
@@ -28,6 +32,10 @@ export interface ScenarioOptions
   /** Whether to use the compiled file, and whether to write it after a pass. */
   compiled: { replay: boolean; record: boolean };
   video?: boolean;
+  /** Whether to keep a picture of each step. */
+  frames?: boolean;
+  /** Says why it failed. It must not throw. */
+  explain?(progress: Progress, incident: Incident): Promise<Diagnosis>;
 }
 
 const compiledGeometry = async (progress: Progress, { driver, screen }: Session): Promise<string> => {
@@ -60,9 +68,12 @@ export async function runScenario(
     onSaved: (artifact) => emit({ type: 'artifact', scenario: id, artifact }),
   });
 
+  const trail = new Trail();
+  const frames = options.frames ? new StepFrames({ folder, display, warn }) : undefined;
   const ocrCallsAtStart = new Map<Session, number>();
   const enter = async (scope: Progress, device: Session) => {
     if (!ocrCallsAtStart.has(device)) {
+      trail.follow(device);
       device.locale = scenario.locale;
       ocrCallsAtStart.set(device, device.reader.ocrCalls);
       await scope.within(RESET_MS, 'Preparing the device', (inner) => device.reset(inner));
@@ -79,10 +90,27 @@ export async function runScenario(
     save: artifacts.save,
     warn,
     sessionOf,
+    async beforeStep(scope, step, device) {
+      trail.begin(step);
+      await options.beforeStep?.(scope, step, device);
+    },
+    async afterStep(scope, step, device, result) {
+      await frames?.add(scope, device, result, trail.lastOf(step));
+      await options.afterStep?.(scope, step, device, result);
+    },
   });
+  let mode: ScenarioResult['mode'] = 'live';
+  let diagnosis: Diagnosis | undefined;
+  const explain = async (seen: FaultEvidence, fault?: Fault) => {
+    if (hasCode(seen.error, 'interrupted')) return;
+    const hints = (fault && executor.book?.forStep(fault.path, () => {})) ?? NO_HINTS;
+    const run = { scenario, heading, attempt, compiled: mode === 'compiled', timeoutMs: options.timeoutMs };
+    diagnosis = await options.explain?.(progress, { ...seen, ...run, fault, hints, trail, save: artifacts.save, warn });
+  };
   let evidence: FaultEvidence | undefined;
   executor.onFault = async (fault) => {
     evidence = await gatherEvidence(progress, fault, artifacts, warn);
+    await explain(evidence, fault);
   };
 
   const skip = (part: 'before' | 'steps' | 'after') => scenario[part].map((step) => executor.skipped(step));
@@ -92,7 +120,6 @@ export async function runScenario(
   };
   const cleanUp = (what: string, work: (scope: Progress) => Promise<void>) => progress.detached().within(CLEANUP_MS, what, work);
 
-  let mode: ScenarioResult['mode'] = 'live';
   let video: { file: string; stop: StopVideo } | undefined;
   let setback: MirroirError | undefined;
   try {
@@ -129,17 +156,26 @@ export async function runScenario(
     );
   }
 
+  trail.close();
+  const durationMs = Math.round(progress.now() - startedAt);
+  if (setback && !evidence) await explain({ error: setback });
+  if (frames)
+    await (progress.signal.aborted
+      ? cleanUp('Saving the frames', (scope) => frames.finish(scope)).catch(() => {})
+      : frames.finish(progress));
+
   const error = evidence?.error ?? setback;
   return {
     ...heading,
     status: !error ? 'passed' : error.exitCode === 1 ? 'failed' : 'error',
     mode,
-    durationMs: Math.round(progress.now() - startedAt),
+    durationMs,
     ocrCalls: [...ocrCallsAtStart].reduce((sum, [{ reader }, before]) => sum + reader.ocrCalls - before, 0),
     ...(parts.before.length > 0 && { before: parts.before }),
     steps: parts.steps,
     ...(parts.after.length > 0 && { after: parts.after }),
     ...(error && { failure: { ...toFailure(error), step: executor.fault?.heading } }),
+    ...(diagnosis && { diagnosis }),
     warnings,
     artifacts: artifacts.list,
   };

@@ -61,6 +61,15 @@ function decode(guard: Guard): Cells | undefined {
   return { columns, values, order, tolerance: TOLERANCE.floor + TOLERANCE.share * (high - low) };
 }
 
+/** What the guard remembers, one pixel a cell. */
+export function guardPicture(guard: Guard): Picture | undefined {
+  const cells = decode(guard);
+  if (!cells) return undefined;
+  const { columns, values } = cells;
+  const data = Uint8Array.from({ length: 3 * values.length }, (_, i) => values[Math.floor(i / 3)]!);
+  return { width: columns, height: values.length / columns, channels: 3, data };
+}
+
 /** Whether the picture looks as the guard remembers, at the guard's place moved by `shift`. */
 export function guardHolds(guard: Guard, picture: Picture, shift: Point = { x: 0, y: 0 }): boolean {
   if (!decoded.has(guard)) decoded.set(guard, decode(guard));

@@ -4,9 +4,11 @@ import { withReports } from '../options.ts';
 
 const define: DefineCommand = (command, cli) => {
   withReports(command.argument('<report...>', 'files that "test --json" wrote')).action(
-    async (files: string[], { json, junit }) => {
+    async (files: string[], { json, junit, html }) => {
       const { mergeReports } = await import('../../app/merge-reports.ts');
-      cli.exitCode = exitCodeOf(await mergeReports(await cli.workspace(), files, { terminal: cli.terminal(), json, junit }));
+      cli.exitCode = exitCodeOf(
+        await mergeReports(await cli.workspace(), files, { terminal: cli.terminal(), json, junit, html }),
+      );
     },
   );
 };

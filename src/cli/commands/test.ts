@@ -32,10 +32,25 @@ const define: DefineCommand = (command, cli) => {
     .option('--bail', 'start no scenario after a failure')
     .option('--shard <i/n>', "run this machine's share of the scenarios", parseShard)
     .option('--video', 'record each scenario; needs ffmpeg')
-    .action(async (scenarios: string[], flags) => {
+    .option('--agent [model]', "print a failure's evidence and a suggested edit; with a model, its advice too")
+    .option('--model <model>', 'the model that answers a remember in prose')
+    .action(async (named: string[], flags) => {
       const [workspace, { dryRun, runTests }] = await Promise.all([cli.workspace(flags), import('../../app/test-run.ts')]);
       const { device: devices = [], env: variables, tag: tags, excludeTag: excludeTags, lastFailed, shard, repeatEach } = flags;
-      const selection = { scenarios, devices, variables, tags, excludeTags, lastFailed, shard, repeatEach };
+      const { readAgentFlag } = await import('../../app/model-options.ts');
+      const { agent, scenarios: first = [] } = typeof flags.agent === 'string' ? await readAgentFlag(workspace, flags.agent) : {};
+      const scenarios = [...first, ...named];
+      const selection = {
+        scenarios,
+        hasModel: Boolean(flags.model),
+        devices,
+        variables,
+        tags,
+        excludeTags,
+        lastFailed,
+        shard,
+        repeatEach,
+      };
       if (flags.dryRun) {
         const valid = await dryRun(workspace, selection);
         const lines = valid.map(
@@ -43,11 +58,11 @@ const define: DefineCommand = (command, cli) => {
         );
         return cli.print([...lines, '', `${counted(valid.length, 'scenario')} checked; nothing was run.`].join('\n'));
       }
-      const { retries, bail, video, json, junit } = flags;
+      const { retries, bail, video, json, junit, html, model } = flags;
       const compiled = { replay: flags.compiled, record: Boolean(flags.updateCompiled) };
-      const report = { terminal: cli.terminal(flags.verbose), json, junit };
+      const report = { terminal: cli.terminal(flags.verbose), json, junit, html, evidence: flags.agent !== undefined };
       cli.exitCode = exitCodeOf(
-        await runTests(cli.progress, workspace, { ...selection, compiled, retries, bail, video, report }),
+        await runTests(cli.progress, workspace, { ...selection, compiled, retries, bail, video, report, agent, model }),
       );
     });
 };

@@ -13,6 +13,8 @@ function fill<Made extends Element>(element: Made, attributes: Attributes, child
 export const h = <Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]) =>
   fill(document.createElement(tag), attributes, children);
 
+export const bullets = (lines: string[]) => h('ul', {}, ...lines.map((line) => h('li', {}, line)));
+
 export const svg = <Tag extends keyof SVGElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]) =>
   fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 

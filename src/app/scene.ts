@@ -1,0 +1,100 @@
+import type { Frame } from '../core/driver.ts';
+import { MirroirError } from '../core/errors.ts';
+import { NO_HINTS } from '../core/hints.ts';
+import type { Progress } from '../core/progress.ts';
+import { keyboardTopIn } from '../device/rank.ts';
+import { resolve } from '../device/resolve.ts';
+import type { Session } from '../device/session.ts';
+import { withoutSecrets } from '../device/snapshot.ts';
+import { describeTarget, subjectOf, type Target } from '../device/target.ts';
+import { plain, worded } from '../diagnosis/reading.ts';
+import type { Scene, TargetKeys } from '../diagnosis/scene.ts';
+import type { Incident } from '../runner/evidence.ts';
+import type { Fault } from '../runner/executor.ts';
+import { planOf, targetsOf, titleOf } from '../steps/inspect.ts';
+
+/** Uneven, so that no spinner's turn matches them all. */
+const LOOK_GAPS_MS = [90, 130, 170];
+const ASK_MS = 3000;
+/** The searches under which a target's hint may have been kept. */
+const SEARCHES = ['touch', 'see', 'scroll', 'is touch', 'is see'];
+
+async function laterLooks(progress: Progress, { screen }: Session): Promise<Frame[]> {
+  const looks: Frame[] = [];
+  for (const gap of LOOK_GAPS_MS) {
+    await progress.sleep(gap);
+    looks.push(await screen.look(progress, { fresh: true }));
+  }
+  return looks;
+}
+
+/** The target that was missed: one of the step's own, or a label that its driver looked for, as `launch` may. */
+function missedTarget({ step, error }: Fault): Target | undefined {
+  const { wanted } = error.evidence;
+  const own = targetsOf(step).find((target) => describeTarget(target) === wanted);
+  const { app } = planOf(step);
+  return own ?? (app && describeTarget({ text: app }) === wanted ? { text: app } : undefined);
+}
+
+/** Gathers what a diagnosis needs. It only looks. */
+export async function sceneOf(progress: Progress, incident: Incident, fault: Fault, frame: Frame): Promise<Scene> {
+  const { session, step } = fault;
+  const { driver, secrets, screen } = session;
+  const { trail, error, deviceLog, timeoutMs } = incident;
+  const scope = { session, progress, hints: NO_HINTS, timeoutMs };
+  // A driver that cannot say costs a clue, not the diagnosis.
+  const ask = <T>(work: (inner: Progress) => Promise<T> | undefined) =>
+    progress.within(ASK_MS, 'Asking the device', async (inner) => work(inner)).catch(() => undefined);
+  const readAll = async (seen: Frame) =>
+    (await session.read(progress, await withoutSecrets(scope, seen))).map(({ text, box }) => ({
+      text: secrets.maskRead(text),
+      box,
+    }));
+
+  const samples = screen.samples.filter(({ at }) => at <= frame.at);
+  const launched = trail.launch?.session === session ? trail.launch : undefined;
+  const app = launched && planOf(launched.step).app;
+  const [all, later = [], keyboard, frontApp, meantApp] = await Promise.all([
+    readAll(frame),
+    ask((inner) => laterLooks(inner, session)),
+    ask((inner) => driver.keyboardTop?.(inner)),
+    ask((inner) => driver.currentApp?.(inner)),
+    ask((inner) => (app ? driver.resolveApp?.(inner, app) : undefined)),
+  ]);
+  const keyboardTop = keyboard === undefined ? keyboardTopIn(all) : keyboard * frame.height;
+  const isFront = (name: string | undefined) =>
+    [frontApp?.id, frontApp?.name].some((each) => each && name && plain(each) === plain(name));
+
+  const target = missedTarget(fault);
+  const touches = step.definition.effect !== 'read' && step.definition.name !== 'scroll_to' && target !== step.args.until;
+  const subjects = target ? SEARCHES.map((search) => subjectOf(search, [target], frame)) : [];
+  return {
+    error,
+    wanted: error.evidence.wanted ?? 'its target',
+    label: target?.text,
+    step: { type: step.definition.name, args: step.args, touches },
+    timeoutMs,
+    hint: subjects.flatMap((subject) => incident.hints.get(subject)).find(({ at }) => at),
+    frame,
+    lines: worded(all, frame).filter(({ box }) => box.top < (keyboardTop ?? frame.height)),
+    later,
+    samples,
+    keyboardTop,
+    inputs: trail.inputs
+      .filter((input) => input.session === session)
+      .map(({ step: sender, reaction, label }) => ({
+        ...reaction.input,
+        step: `${titleOf(sender)} (line ${sender.location.line})`,
+        label: label && secrets.maskRead(label),
+        before: reaction.before,
+      })),
+    launch: app ? { app, from: launched.reaction.before, inFront: isFront(app) || isFront(meantApp?.id) } : undefined,
+    frontApp,
+    deviceLog,
+    read: async (seen) => (seen && !seen.rows ? worded(await readAll(seen), seen) : []),
+    async find(seen: Frame, keys?: TargetKeys) {
+      const found = target && (await resolve(scope, seen, { ...target, ...keys }, { purpose: touches ? 'touch' : 'see' }));
+      return !found || found instanceof MirroirError ? undefined : found.match.box;
+    },
+  };
+}

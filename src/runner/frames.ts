@@ -1,0 +1,110 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Frame } from '../core/driver.ts';
+import { messageOf } from '../core/errors.ts';
+import type { StepFrame, StepResult } from '../core/events.ts';
+import { NO_HINTS } from '../core/hints.ts';
+import { toThumbnail } from '../core/picture.ts';
+import type { Progress } from '../core/progress.ts';
+import type { Session } from '../device/session.ts';
+import { withoutSecrets } from '../device/snapshot.ts';
+import type { SentInput } from './trail.ts';
+
+/** Raw frames wait for the scenario's end, where encoding them slows no step, unless they come to more than this. */
+const WAITING_BYTES = 256 << 20;
+/** A long loop would otherwise fill the disk and the report. */
+const MOST_FRAMES = 500;
+const SAVE_MS = 30_000;
+const UNFETCHED_GREY = 128;
+
+interface Waiting {
+  frame: Frame;
+  session: Session;
+  file: string;
+  results: StepResult[];
+}
+
+interface FrameOptions {
+  folder: string;
+  display(path: string): string;
+  warn(message: string): void;
+}
+
+/** A frame with only some rows holds anything in the others. */
+function withGreyGaps(frame: Frame): Frame {
+  if (!frame.rows) return frame;
+  const stride = frame.width * frame.channels;
+  const data = new Uint8Array(frame.data.length).fill(UNFETCHED_GREY);
+  for (const { top, bottom } of frame.rows) data.set(frame.data.subarray(top * stride, bottom * stride), top * stride);
+  return { ...frame, data, rows: undefined };
+}
+
+/** Keeps a picture for each step, from the frames that the steps took anyway. */
+export class StepFrames {
+  readonly #options: FrameOptions;
+  readonly #waiting: Waiting[] = [];
+  /** Steps such as `type`, which are best shown by the next look at the screen. */
+  #unshown: StepResult[] = [];
+  #count = 0;
+
+  constructor(options: FrameOptions) {
+    this.#options = options;
+  }
+
+  /** `input` is the last that the step sent, if it sent any. */
+  async add(progress: Progress, session: Session, result: StepResult, input: SentInput | undefined): Promise<void> {
+    if (result.steps?.length && result.status !== 'failed') return;
+    const { before, input: { gesture } = {} } = (result.status !== 'failed' && input?.reaction) || {};
+    const frame = before ?? session.screen.last;
+    if (frame) {
+      for (const earlier of this.#unshown.splice(0)) this.#attach(earlier, session, frame);
+      this.#attach(result, session, frame, gesture && { gestures: [gesture] });
+    }
+    if (input && !gesture && result.status !== 'failed') this.#unshown = [result];
+    while (this.#waiting.reduce((sum, each) => sum + each.frame.data.length, 0) > WAITING_BYTES) await this.#saveOldest(progress);
+  }
+
+  async finish(progress: Progress): Promise<void> {
+    await Promise.all(this.#waiting.splice(0).map((waiting) => this.#save(progress, waiting)));
+  }
+
+  #attach(result: StepResult, session: Session, frame: Frame, more?: Partial<StepFrame>): void {
+    const { folder, display, warn } = this.#options;
+    let kept = this.#waiting.at(-1);
+    if (kept?.frame.data !== frame.data) {
+      if (this.#count >= MOST_FRAMES && result.status !== 'failed') {
+        warn(`Only the first ${MOST_FRAMES} frames are kept.`);
+        return;
+      }
+      kept = { frame, session, file: join(folder, 'frames', `${++this.#count}.jpg`), results: [] };
+      this.#waiting.push(kept);
+    }
+    kept.results.push(result);
+    result.frame = {
+      path: display(kept.file),
+      width: frame.width,
+      height: frame.height,
+      ...(frame.rows && { partial: true }),
+      ...more,
+    };
+  }
+
+  async #saveOldest(progress: Progress): Promise<void> {
+    const oldest = this.#waiting.shift();
+    if (oldest) await this.#save(progress, oldest);
+  }
+
+  async #save(outer: Progress, { frame, session, file, results }: Waiting): Promise<void> {
+    try {
+      await outer.within(SAVE_MS * (session.secrets.size ? 4 : 1), 'Saving a frame', async (progress) => {
+        const picture = await withoutSecrets({ session, progress, hints: NO_HINTS }, withGreyGaps(frame));
+        const [jpeg] = await Promise.all([toThumbnail(picture), mkdir(dirname(file), { recursive: true })]);
+        await writeFile(file, jpeg);
+      });
+    } catch (cause) {
+      // An earlier run may have left a file of that name.
+      for (const result of results) result.frame = undefined;
+      if (!outer.signal.aborted) this.#options.warn(`Some frames were not saved: ${messageOf(cause)}`);
+    }
+  }
+}
