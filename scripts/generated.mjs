@@ -59,8 +59,7 @@ function stepSection({ name, aliases, summary, args, examples }) {
 }
 
 function stepsPage(drivers) {
-  const steps = stepDefinitions.toSorted((a, b) => a.name.localeCompare(b.name));
-  const support = steps
+  const support = stepDefinitions
     .filter(({ needs }) => needs)
     .map(({ name, needs }) => [
       code(name),
@@ -78,7 +77,7 @@ function stepsPage(drivers) {
     "Every driver runs the steps that are not listed here. Some connections can do less, as a driver's own page says.",
     table(['Step', ...drivers.map(([name]) => name)], support),
     '## Steps',
-    steps.flatMap(stepSection),
+    stepDefinitions.flatMap(stepSection),
   );
 }
 

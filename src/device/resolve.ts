@@ -2,6 +2,7 @@ import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
 import { type Box, boxOf, centerOf } from '../core/geometry.ts';
 import { decodePicture } from '../core/picture.ts';
+import { patternOf } from '../core/regex.ts';
 import { counted, quoted } from '../core/text.ts';
 import { coverOf } from '../vision/layers.ts';
 import type { FindOptions, TextMatch } from '../vision/text.ts';
@@ -34,7 +35,7 @@ export function matchesOf(
   return progress.within(READ_TIMEOUT_MS, 'Reading the screen', async (scope) => {
     const { text = '', exact, regex, image } = target;
     if (image === undefined)
-      return session.reader.find(scope, frame, regex === undefined ? { text, exact } : { regex: new RegExp(regex, 'u') }, {
+      return session.reader.find(scope, frame, regex === undefined ? { text, exact } : { regex: patternOf(regex) }, {
         ...options,
         locale: session.locale,
       });

@@ -4,6 +4,7 @@ import type { ScenarioHeading } from '../core/events.ts';
 import { NO_HINTS, type StepHints } from '../core/hints.ts';
 import { editPicture } from '../core/picture.ts';
 import type { Progress } from '../core/progress.ts';
+import type { Session } from '../device/session.ts';
 import { withoutSecrets } from '../device/snapshot.ts';
 import type { Scenario } from '../scenario/load.ts';
 import type { Artifacts } from './artifacts.ts';
@@ -72,4 +73,12 @@ export async function gatherEvidence(
       }),
   ]);
   return evidence;
+}
+
+/** An app that crashed shows no error message either, so its scenario must not pass. */
+export async function refuseCrash(outer: Progress, { driver, secrets }: Session, artifacts: Artifacts): Promise<void> {
+  const log = await outer.within(SAVE_MS, 'Reading the device log', async (progress) => driver.deviceLog?.(progress));
+  if (!log?.crash) return;
+  await artifacts.save('log', 'device', 'log', Buffer.from(secrets.mask(log.text)));
+  throw new MirroirError('app_crashed', `${log.crash}, though every step passed`);
 }

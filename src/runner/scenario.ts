@@ -144,6 +144,7 @@ export async function runScenario(
     if (!executor.fault) await runPart(progress, 'steps');
     if (progress.signal.aborted) await cleanUp('The after steps', (scope) => runPart(scope, 'after'));
     else if (!hasCode(executor.fault?.error, 'device_lost')) await runPart(progress, 'after');
+    if (!executor.fault) await refuseCrash(progress, executor.session, artifacts);
     if (!executor.fault && executor.book && compiled.record) await writeCompiled(scenario, geometry, executor.book.hints);
   } catch (cause) {
     setback = toMirroirError(progress.signal.aborted ? progress.signal.reason : cause);

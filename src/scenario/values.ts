@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { TSchema } from '@sinclair/typebox';
 import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar } from 'yaml';
 import { MirroirError, messageOf } from '../core/errors.ts';
+import { patternOf, probePattern } from '../core/regex.ts';
 import { violationsOf } from '../core/validate.ts';
 import type { Template } from '../steps/definition.ts';
 import { marksOf, needOneOf } from '../steps/fields.ts';
@@ -169,11 +170,11 @@ export class ValueReader {
     if (kind === 'regex') {
       try {
         if (text.length > LIMITS.regexLength) throw new Error(`it is over the limit of ${LIMITS.regexLength} characters`);
-        new RegExp(text, 'u');
+        probePattern(patternOf(text));
       } catch (error) {
         return refuse(
           `${name} is not a usable regular expression: ${messageOf(error)}`,
-          'Single quotes keep backslashes as they are typed.',
+          error instanceof MirroirError ? error.hint : 'Single quotes keep backslashes as they are typed.',
         );
       }
     } else if (kind === 'file' || kind === 'image') {

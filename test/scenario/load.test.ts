@@ -52,6 +52,7 @@ test.each([
   ['tap: { text: A, regex: B }', /only one of text and regex/],
   ['tap: { below: A }', /needs one of text, regex, image, point/],
   ['tap: { regex: "(" }', /not a usable regular expression/],
+  ['tap: { regex: "(x+)+y" }', /takes over 1 s.*repeat inside a repeat/],
   ['tap: { image: none.png }', /There is no file .*none.png/],
   ['tap: “General”', /curly quotes/],
   ['tap: A\n    index: 1', /second key, "index"/],

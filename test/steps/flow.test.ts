@@ -86,6 +86,13 @@ describe.concurrent('flow steps', () => {
     expect([result.failure.code, phone.log]).toEqual(['interrupted', ['home']]);
   });
 
+  test('a crash fails a scenario whose steps all pass', async () => {
+    const phone = inbox(0);
+    phone.driver.deviceLog = async () => ({ text: 'FATAL EXCEPTION', crash: 'com.example crashed' });
+    const result = await play(phone, ['assert_not_visible: Error']);
+    expect(result).toMatchObject({ status: 'failed', failure: { code: 'app_crashed' }, artifacts: [{ kind: 'log' }] });
+  });
+
   test('target sends later steps to the other device', async () => {
     const [first, second] = [inbox(0), inbox(0)];
     await play(first, ['home', 'target: other', 'back'], { sessionOf: async () => second.session() });

@@ -1,4 +1,5 @@
 import { type Box, centerOf, heightOf, union, widthOf } from '../../core/geometry.ts';
+import { matchesWithin } from '../../core/regex.ts';
 import { type Glyph, isPrinted, spell } from '../ocr/glyph.ts';
 import type { TextLine, TextMatch } from '../text.ts';
 import { isDecoration, standsAlone } from './context.ts';
@@ -69,8 +70,7 @@ export function matchLabel(label: Label, lines: Glyph[][]): Found[] {
 
 export function matchRegex(regex: RegExp, line: Glyph[]): Found[] {
   const { text, sources } = spell(line);
-  const everywhere = new RegExp(regex.source, `${regex.flags.replace(/[gy]/g, '')}g`);
-  return [...text.matchAll(everywhere)]
+  return matchesWithin(regex, text)
     .filter(([words]) => words.trim())
     .map((match) => {
       const [[words, ...groups], index] = [match, match.index];
