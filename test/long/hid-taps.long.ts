@@ -1,36 +1,51 @@
-import { expect, test } from 'vitest';
+import sharp from 'sharp';
+import { beforeAll, expect, test } from 'vitest';
 import { Progress } from '../../src/core/progress.ts';
+import { MIRROR_SIZE } from '../rigs/hid/airplay.ts';
 import { seeded } from '../rigs/hid/ios-input.ts';
 import { iphoneFor, missOf } from '../rigs/hid/iphone.ts';
-import { DEMO_PHONE } from '../rigs/phone.ts';
+import { openPhone } from '../rigs/phone.ts';
 
 const progress = new Progress();
-const SCREENS = ['home', 'Settings', 'Shop', 'Messages'];
+
+/** The demo phone's screens as pictures, which taps leave as they are. */
+const backdrops = [];
+beforeAll(async () => {
+  const glass = await openPhone();
+  for (const app of [undefined, 'Settings', 'Shop', 'Messages']) {
+    if (app) await glass.page.evaluate(`phone.launch('${app}')`);
+    await progress.sleep(1500);
+    backdrops.push(
+      await sharp(await glass.screenshot())
+        .resize({ ...MIRROR_SIZE, fit: 'fill' })
+        .removeAlpha()
+        .raw()
+        .toBuffer(),
+    );
+  }
+  await glass.close();
+});
 
 test.concurrent.for(['absolute', 'relative'])('%s: 200 taps land within a hundredth of the width', async (pointer, t) => {
-  const phone = await iphoneFor(t, { url: DEMO_PHONE, ios: { absolute: pointer === 'absolute' } });
-  // The screens are only a backdrop, which must hold still.
-  phone.input.removeAllListeners('down').removeAllListeners('up');
-  const landings = [];
-  phone.input.on('down', (at) => landings.push(at));
+  const phone = await iphoneFor(t, { ios: { absolute: pointer === 'absolute' } });
   const driver = await phone.connect();
   expect(await driver.calibrate(progress)).toContain(pointer);
   const random = seeded(10);
   const [misses, times] = [[], []];
-  for (const screen of SCREENS) {
-    if (screen !== 'home') await phone.page.evaluate(`phone.launch('${screen}')`);
+  for (const backdrop of backdrops) {
+    phone.display(backdrop);
     await progress.sleep(2000);
     for (let i = 0; i < 50; i++) {
       const [at, started] = [{ x: random(), y: random() }, progress.now()];
       await driver.touch(progress, { kind: 'tap', at });
       times.push(progress.now() - started);
-      misses.push(missOf(landings.at(-1), at));
+      misses.push(missOf(phone.strokes.at(-1)[0], at));
     }
   }
   const worst = Math.max(...misses);
   console.log(
     `${pointer}: worst miss ${(worst * 100).toFixed(2)}%, median tap ${Math.round(times.sort((a, b) => a - b)[100])} ms`,
   );
-  expect(landings).toHaveLength(200);
+  expect(phone.strokes).toHaveLength(200);
   expect(worst).toBeLessThan(0.01);
 });

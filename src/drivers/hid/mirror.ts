@@ -9,6 +9,7 @@ import type { FrameSource } from './frame-source.ts';
 import { JpegSplitter } from './jpeg-splitter.ts';
 
 const RESTART_MS = 500;
+const POLL_MS = 20;
 const QUIT_MS = 1000;
 const LEAST_LAG_MS = 100;
 const LAG_SAMPLES = 5;
@@ -64,12 +65,13 @@ export class Mirror {
 
   /** Shows `judge` each new frame, and a still one again and again, until it gives something or `ms` have passed. */
   async watch<T>(progress: Progress, ms: number, judge: (frame: Frame) => T | false | undefined): Promise<T | undefined> {
-    const deadline = progress.now() + ms;
-    for (;;) {
-      const late = progress.now() > deadline;
+    for (let waited = 0; ; ) {
+      const started = progress.now();
       const verdict = judge(await this.look(progress));
-      if (verdict || late) return verdict || undefined;
-      await progress.sleep(20, this.#watched.next());
+      if (verdict || waited > ms) return verdict || undefined;
+      await progress.sleep(POLL_MS, this.#watched.next());
+      // Time that this computer lost to other work is not held against the mirror.
+      waited += Math.min(progress.now() - started, 2 * POLL_MS);
     }
   }
 

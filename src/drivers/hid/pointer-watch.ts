@@ -94,7 +94,7 @@ export async function proveMirror(rig: Rig, ms: number): Promise<void> {
   while (progress.now() - started < ms) {
     const before = mirror.hasPicture ? await mirror.look(progress) : undefined;
     await link.send(progress, 'move 6 6');
-    for (const nudged = progress.now(); !proved() && progress.now() - nudged < SHOW_MS / 2; ) await progress.sleep(10);
+    for (let waited = 0; !proved() && waited < SHOW_MS / 2; waited += 10) await progress.sleep(10);
     if (proved()) {
       // The frame that came may be an animation's, with the nudge still on its way.
       if (before) await cornerChanges(rig, before, SHOW_MS / 2);

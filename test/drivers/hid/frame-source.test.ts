@@ -1,10 +1,11 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findProgram, runProgram } from '../../../src/core/programs.ts';
 import { Progress } from '../../../src/core/progress.ts';
 import { frameSourceOf } from '../../../src/drivers/hid/frame-source.ts';
 import { driverContext } from '../../rigs/context.ts';
+import { freePort } from '../../rigs/hid/board.ts';
 import { iphoneFor, lacksRig } from '../../rigs/hid/iphone.ts';
 
 const progress = new Progress();
@@ -39,12 +40,17 @@ describe.skipIf(lacksRig()).concurrent('frame sources', () => {
     expect(phone.context.notices).toEqual([expect.stringContaining(`"Rack 2; $HOME". The PIN is ${after('-pin')}.`)]);
   });
 
-  test('any command that writes JPEG frames will do', async (t) => {
+  test('a command can read a receiver that outlives each run, though the screen is still', async (t) => {
     const phone = await iphoneFor(t);
-    const driver = await phone.connect({
-      frames: `gst-launch-1.0 -q ${phone.airplay.source} ! jpegenc ! fdsink sync=false`.split(' '),
-    });
-    expect(await driver.capture(progress)).toMatchObject({ width: 500, height: 1080 });
+    const address = ['host=127.0.0.1', `port=${await freePort()}`];
+    const sink = `videoconvert ! video/x-raw,format=RGB ! jpegenc quality=90 ! tcpserversink ${address.join(' ')}`;
+    const receiver = spawn(join(phone.airplay.bin, 'uxplay'), ['-vs', sink], { stdio: 'ignore' });
+    t.onTestFinished(() => void receiver.kill('SIGKILL'));
+    // The reader tries until the receiver has started.
+    const reader = `until gst-launch-1.0 -q tcpclientsrc ${address.join(' ')} ! fdsink sync=false; do sleep 0.2; done`;
+    const frames = ['sh', '-c', reader];
+    await (await phone.connect({ frames })).close(progress);
+    expect(await (await phone.connect({ frames })).capture(progress)).toMatchObject({ width: 500, height: 1080 });
   });
 
   test('a command that fails at once is reported with its last words, and the port is freed', async (t) => {

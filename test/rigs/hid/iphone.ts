@@ -41,19 +41,25 @@ async function attachPage(url, input, display) {
   });
   input.on('key', (keys) => inOrder(() => glass.page.keyboard.press(keys.join('+'))));
 
-  let [newest, count, shown] = ['', 0, 0];
-  glass.cdp.on('Page.screencastFrame', async ({ data, sessionId }) => {
-    glass.cdp.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
-    if (data === newest) return;
-    newest = data;
+  let [newest, count, shown, lastLook] = ['', 0, 0, undefined];
+  async function show(jpeg) {
     const number = ++count;
-    const pixels = await sharp(Buffer.from(data, 'base64'))
+    const pixels = await sharp(await jpeg)
       .resize({ ...MIRROR_SIZE, fit: 'fill' })
       .raw()
       .toBuffer();
     if (number < shown) return;
     shown = number;
     display(pixels);
+  }
+  glass.cdp.on('Page.screencastFrame', ({ data, sessionId }) => {
+    glass.cdp.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
+    if (data === newest) return;
+    newest = data;
+    show(Buffer.from(data, 'base64'));
+    // A busy browser's screencast can drop the last frame of an animation, which AirPlay would not.
+    clearTimeout(lastLook);
+    lastLook = setTimeout(() => show(glass.screenshot('jpeg', 95)).catch(() => {}), 200);
   });
   await glass.cdp.send('Page.startScreencast', { format: 'jpeg', quality: 95 });
   await vi.waitUntil(() => shown, { timeout: 60_000 });
