@@ -9,7 +9,7 @@ import { HintBook } from '../replay/book.ts';
 import { compiledPath, readCompiled, writeCompiled } from '../replay/file.ts';
 import type { Scenario } from '../scenario/load.ts';
 import { Artifacts } from './artifacts.ts';
-import { type FaultEvidence, gatherEvidence, type Incident } from './evidence.ts';
+import { type FaultEvidence, gatherEvidence, type Incident, refuseCrash } from './evidence.ts';
 import { Executor, type ExecutorOptions, type Fault } from './executor.ts';
 import { StepFrames } from './frames.ts';
 import { Trail } from './trail.ts';
