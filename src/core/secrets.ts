@@ -16,6 +16,8 @@ const squeeze = (text: string): string => text.toLowerCase().replace(/\s+/g, '')
 /** A run this long from a secret gives part of it away, as in a field too narrow for all of it. */
 const FRAGMENT = 8;
 
+const SHORTEST_BEGINNING = 3;
+
 /** The values that must reach no output. */
 export class Secrets {
   readonly #values = new Set<string>();
@@ -56,6 +58,16 @@ export class Secrets {
       'g',
     );
     return text.replace(this.#pattern, MASK);
+  }
+
+  /** Also masks how each secret begins, since an app may log a field at every key. */
+  maskLog(log: string): string {
+    const beginnings = [...this.#showable].flatMap((value) => {
+      const letters = [...value].slice(0, 200).map(escapeRegExp);
+      const rest = letters.slice(SHORTEST_BEGINNING).reduceRight((tail, letter) => `(?:${letter}${tail})?`, '');
+      return letters.length > SHORTEST_BEGINNING ? [letters.slice(0, SHORTEST_BEGINNING).join('') + rest] : [];
+    });
+    return beginnings.reduce((text, pattern) => text.replace(new RegExp(pattern, 'g'), MASK), this.mask(log));
   }
 
   /** Masks every string in plain data, except under the keys in `keep`. */

@@ -68,7 +68,7 @@ export async function gatherEvidence(
             evidence: error.evidence,
           });
         }
-        evidence.deviceLog = text && secrets.mask(text);
+        evidence.deviceLog = text && secrets.maskLog(text);
         if (evidence.deviceLog) await artifacts.save('log', 'device', 'log', Buffer.from(evidence.deviceLog));
       }),
   ]);
@@ -79,6 +79,6 @@ export async function gatherEvidence(
 export async function refuseCrash(outer: Progress, { driver, secrets }: Session, artifacts: Artifacts): Promise<void> {
   const log = await outer.within(SAVE_MS, 'Reading the device log', async (progress) => driver.deviceLog?.(progress));
   if (!log?.crash) return;
-  await artifacts.save('log', 'device', 'log', Buffer.from(secrets.mask(log.text)));
+  await artifacts.save('log', 'device', 'log', Buffer.from(secrets.maskLog(log.text)));
   throw new MirroirError('app_crashed', `${log.crash}, though every step passed`);
 }

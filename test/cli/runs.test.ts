@@ -13,7 +13,7 @@ const DEVICE = ['--device', 'web:app.html'];
 const hasFfmpeg = process.env.CI || findProgram(['ffmpeg'], process.env);
 
 test('shards on a pool keep same-named scenarios apart, and merge into valid reports', async () => {
-  const label = '<b>&"]]>\\e[31m\\x01';
+  const label = '<b>&\\"]]>\\e[31m\\x01';
   const cwd = project({
     'app.html': html('<p>General</p>'),
     '.mirroir-mcp/targets.json': JSON.stringify({
@@ -72,7 +72,7 @@ test.skipIf(!hasFfmpeg)('a secret that the app shows is in no report, log, scree
     stderr,
     ...['r.json', 'r.xml', 'mirroir-test-results/flow/device.log'].map((file) => readFileSync(join(cwd, file), 'utf8')),
   ];
-  expect(texts.filter((text) => text.includes('hunter2-9'))).toEqual([]);
+  expect(texts.filter((text) => text.includes('hunt'))).toEqual([]);
 
   execFileSync('ffmpeg', ['-loglevel', 'error', '-sseof', '-0.3', '-i', 'video.mp4', '-frames:v', '1', 'video.png'], {
     cwd: results,
