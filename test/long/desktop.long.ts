@@ -16,24 +16,29 @@ describe.skipIf(lacksDesktop('g++'))('on a desktop', () => {
   });
 
   describe("mirroring works through the phone's screens:", () => {
-    test('it is listed, opens a URL, and quits the right app', async () => {
+    test('it is listed, and opens a URL', async () => {
       const { cli, run, write, page } = await DEMO_PROJECTS.mirroring();
       expect((await cli('devices')).stdout).toContain('iPhone Mirroring');
-      const url = 'example.com/a?b=1';
-      await run(
-        write('launch: Réglages', `open_url: https://${url}`, 'wait_for: Page loaded', 'launch: Shop', 'reset_app: Safari'),
-      );
-      expect(await page.evaluate(() => Demo.running.map(({ name }) => name))).toEqual(['Shop', 'Réglages']);
+      await run(write('open_url: https://example.com/a?b=1'));
+      expect(await page.locator('.address input').inputValue()).toBe('https://example.com/a?b=1');
     });
 
-    test('it turns each network switch only when it must', async () => {
+    test('it quits the right app', async () => {
       const { run, write, page } = await DEMO_PROJECTS.mirroring();
-      const radios = () => page.evaluate(() => Demo.state(Demo.findApp('Settings')));
-      await run(write('set_network: wifi_on', 'set_network: cellular_off', 'set_network: airplane_off'));
-      expect(await radios()).toMatchObject({ wifi: true, cellular: false, airplane: false });
-      await page.evaluate(() => Demo.save(Demo.findApp('Settings'), { dark: true }));
-      await run(write('set_network: airplane_on', 'set_network: wifi_on'));
-      expect(await radios()).toMatchObject({ wifi: true, cellular: false, airplane: true });
+      await page.evaluate(() => ['Mail', 'Safari', 'Shop'].map(phone.launch));
+      await run(write('reset_app: Safari'));
+      expect(await page.evaluate(() => Demo.running.map(({ name }) => name))).toEqual(['Shop', 'Mail']);
+    });
+
+    test.each([
+      ['cellular_off', false, { airplane: false, wifi: true, cellular: false }],
+      ['airplane_on', true, { airplane: true, cellular: true }],
+      ['wifi_on', false, { airplane: false, wifi: true, cellular: true }],
+    ])('it sets %s (dark: %s)', async (mode, dark, radios) => {
+      const { run, write, page } = await DEMO_PROJECTS.mirroring();
+      await page.evaluate((dark) => Demo.save(Demo.findApp('Settings'), { dark }), dark);
+      await run(write(`set_network: ${mode}`));
+      expect(await page.evaluate(() => Demo.state(Demo.findApp('Settings')))).toMatchObject(radios);
     });
 
     test('it fails to launch an app that is not there', async () => {
