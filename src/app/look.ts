@@ -34,7 +34,12 @@ async function pictureOf(progress: Progress, workspace: Workspace, { image, devi
   const warmed = workspace.reader.warmUp(progress, labels);
   warmed.catch(() => {});
   const picture = await (image === undefined
-    ? withDevice(progress, workspace, device, (session) => restingScreen({ session, progress, hints: NO_HINTS, timeoutMs }))
+    ? withDevice(progress, workspace, device, async (session) => {
+        const frame = await restingScreen({ session, progress, hints: NO_HINTS, timeoutMs });
+        const { Guard } = await import('./guard.ts');
+        await new Guard(workspace, { access: 'open' }).apps.refuseFront(progress, session);
+        return frame;
+      })
     : decodePicture(resolve(workspace.cwd, image)));
   await warmed;
   return picture;

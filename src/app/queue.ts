@@ -14,7 +14,7 @@ export class Queue {
   }
 
   /** Work that is cancelled while it waits never starts. Once started, it keeps its turn until it has cleaned up. */
-  async run<T>(progress: Progress, work: (progress: Progress) => Promise<T>): Promise<T> {
+  async run<T>(progress: Progress, work: (progress: Progress) => Promise<T>, patienceMs?: number): Promise<T> {
     progress.signal.throwIfAborted();
     if (this.size >= MOST_WAITING)
       throw new MirroirError('bad_input', `Over the limit of ${MOST_WAITING} calls wait for the device`);
@@ -24,7 +24,9 @@ export class Queue {
     this.#turns.add(turn);
     const scope = new Progress({ clock: progress.clock, signal: turn.signal, log: progress.log });
     const earlier = this.#last;
-    const result = scope.race(earlier).then(() => work(scope));
+    const waited =
+      patienceMs === undefined ? scope.race(earlier) : scope.within(patienceMs, 'Waiting for a device', () => earlier);
+    const result = waited.then(() => work(scope));
     this.#last = Promise.allSettled([earlier, result]).then(() => {});
     try {
       return await result;

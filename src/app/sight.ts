@@ -56,6 +56,12 @@ export class Eyes {
     return this.#seen?.elements ?? this.#seen?.inherited ?? [];
   }
 
+  /** The lines of the last look that lie in the row of a touched place, or just above it. */
+  labelsBy({ top, bottom }: Box): string[] {
+    const reach = 2.5 * (bottom - top);
+    return this.elements.filter(({ y }) => y > top - reach && y < bottom + reach / 4).map(({ text }) => text);
+  }
+
   async look(scope: Scope, { ocr = true } = {}): Promise<Sight> {
     const { session, progress } = scope;
     const { secrets, screen } = session;

@@ -1,41 +1,36 @@
 import { resolve } from 'node:path';
-import { hasCode, MirroirError } from '../core/errors.ts';
-import { type Emit, type ScenarioResult, STRUCTURAL_KEYS, type StepResult, toFailure } from '../core/events.ts';
+import { MirroirError } from '../core/errors.ts';
+import { type Emit, type ScenarioResult, STRUCTURAL_KEYS, toFailure } from '../core/events.ts';
 import { displayPath, fileNameOf } from '../core/files.ts';
 import type { Size } from '../core/geometry.ts';
 import { NO_HINTS } from '../core/hints.ts';
 import type { Progress } from '../core/progress.ts';
+import { MASK, soundsSecret } from '../core/secrets.ts';
 import { Device } from '../device/device.ts';
 import type { Scope, Session } from '../device/session.ts';
 import type { Target } from '../device/target.ts';
 import { HintBook } from '../replay/book.ts';
-import { Executor, type ExecutorOptions } from '../runner/executor.ts';
+import { Executor } from '../runner/executor.ts';
 import { runScenario } from '../runner/scenario.ts';
 import { findScenarios } from '../scenario/find.ts';
-import { loadScenario, type Scenario, stepsOf } from '../scenario/load.ts';
+import { loadScenario } from '../scenario/load.ts';
 import { refuseProblems } from '../scenario/problems.ts';
-import { needsOf, planOf } from '../steps/inspect.ts';
+import type { Step } from '../steps/definition.ts';
+import { planOf, targetsOf } from '../steps/inspect.ts';
+import { guardedRun, type StepsOutcome } from './guarded-run.ts';
 import type { Handset } from './handset.ts';
 import { movePath } from './history.ts';
 import type { Place } from './look.ts';
 import type { Sight } from './sight.ts';
 import { loadSteps, refuseSteps, type StepInput } from './step-input.ts';
 
-/** Two runs that each switch to the other's device would wait for ever. */
-const BORROW_MS = 60_000;
+export type { StepsOutcome };
 
 export interface RunOptions {
   /** Goes on after a step that the app failed. */
   keepGoing?: boolean;
   /** Told of this run's events alone, with secrets masked. */
   onEvent?: Emit;
-}
-
-export interface StepsOutcome {
-  /** One for each step, with secrets masked. */
-  results: StepResult[];
-  /** The first failure, with secrets masked. */
-  error: MirroirError | undefined;
 }
 
 export interface ScenarioRun extends Pick<RunOptions, 'onEvent'> {
@@ -86,11 +81,15 @@ export class Turn {
     guard.confinement?.refuseFiles(scenario);
     refuseSteps(scenario, input, scenario.problems, workspace.cwd);
 
-    return this.#guarded(scenario, onEvent, async (hooks) => {
+    return guardedRun(this.progress, this.handset, scenario, this.#emitter(onEvent), async (progress, hooks) => {
       const id = this.#nextRun();
       let index = 0;
       const executor = new Executor({
         ...hooks,
+        beforeStep: async (scope, step, device) => {
+          await hooks.beforeStep?.(scope, step, device);
+          await this.#refusePrying(step, device);
+        },
         emit: (event) => hooks.emit('path' in event ? { ...event, path: movePath(event.path, index) } : event),
         session,
         scenario: id,
@@ -107,8 +106,9 @@ export class Turn {
           outcome.results.push(executor.skipped(step));
           continue;
         }
+        this.#noteSecret(step);
         executor.book = new HintBook(undefined, true);
-        const { results, error } = await executor.runSteps(this.progress, [step]);
+        const { results, error } = await executor.runSteps(progress, [step]);
         outcome.results.push(...results);
         outcome.error ??= error;
         halted ||= error !== undefined && !(keepGoing && error.exitCode === 1);
@@ -135,21 +135,27 @@ export class Turn {
 
     const id = this.#nextRun();
     let ran: ScenarioResult | undefined;
-    const { results, error } = await this.#guarded(scenario, onEvent, async (hooks) => {
-      const folder = resolve(cwd, settings.screenshotDir, fileNameOf(secrets.mask(scenario.name)));
-      const compiled = { replay: true, record: false };
-      ran = await runScenario(this.progress, scenario, session, {
-        ...hooks,
-        id,
-        attempt: 0,
-        folder,
-        cwd,
-        env: workspace.env,
-        compiled,
-      });
-      const { failure, steps } = ran;
-      return { results: steps, error: failure && new MirroirError(failure.code, failure.message, failure) };
-    });
+    const { results, error } = await guardedRun(
+      this.progress,
+      this.handset,
+      scenario,
+      this.#emitter(onEvent),
+      async (progress, hooks) => {
+        const folder = resolve(cwd, settings.screenshotDir, fileNameOf(secrets.mask(scenario.name)));
+        const compiled = { replay: true, record: false };
+        ran = await runScenario(progress, scenario, session, {
+          ...hooks,
+          id,
+          attempt: 0,
+          folder,
+          cwd,
+          env: workspace.env,
+          compiled,
+        });
+        const { failure, steps } = ran;
+        return { results: steps, error: failure && new MirroirError(failure.code, failure.message, failure) };
+      },
+    );
     const result: ScenarioResult = { ...secrets.maskAll(ran!, STRUCTURAL_KEYS), steps: results };
     if (error) {
       result.status = error.exitCode === 1 ? 'failed' : 'error';
@@ -162,54 +168,23 @@ export class Turn {
     return result;
   }
 
-  /** Admits every step, then runs them with the hooks that hold each to the rules. */
-  async #guarded(
-    scenario: Scenario,
-    onEvent: Emit | undefined,
-    run: (hooks: Hooks) => Promise<StepsOutcome>,
-  ): Promise<StepsOutcome> {
-    const { handset, progress } = this;
-    const { guard, options, workspace } = handset.owner;
-    let device = handset;
-    const others = new Map<string, Handset>();
-    for (const step of stepsOf(scenario)) {
-      await guard.admit(progress, step, device.session);
-      const name = planOf(step).device;
-      if (name !== undefined) {
-        device = await handset.owner.open(progress, name);
-        others.set(name, device);
-      }
-      if (needsOf(step).some((need) => !device.session.driver[need]))
-        throw new MirroirError('unsupported', `${device.name} cannot do ${step.type}`);
-    }
+  /** A field that was touched by its place has no label, so the text that was last seen by it says what it is. */
+  #noteSecret(step: Step): void {
+    const { session, eyes } = this.handset;
+    const { types } = planOf(step);
+    if (!types || step.templates.length || session.field?.label !== '') return;
+    if (eyes.labelsBy(session.field.box).some(soundsSecret)) session.secrets.add(types);
+  }
 
-    const used = [...new Set([handset, ...others.values()])];
-    const { results, error } = await holding(progress, used.slice(1), async () => {
-      const inputs = used.map(({ session }) => session.reaction);
-      const outcome = await run({
-        timeoutMs: workspace.settings.timeout * 1000,
-        emit: this.#emitter(onEvent),
-        askModel: options.askModel,
-        sessionOf: async (_, name) => {
-          const other = others.get(name);
-          if (other) return other.session;
-          throw new MirroirError('bad_input', 'The device of a target step cannot come from remember');
-        },
-        beforeStep: (scope, step, session) => guard.beforeStep(scope, step, session),
+  /** A pattern could pick a secret off the screen a letter at a time, too little to be masked. */
+  async #refusePrying(step: Step, session: Session): Promise<void> {
+    const pries = planOf(step).fills || targetsOf(step).some(({ regex }) => regex !== undefined);
+    if (!pries || !session.secrets.size || !this.handset.owner.guard.confinement) return;
+    const device = new Device({ ...(await this.#seeing()), session });
+    if ((await device.read(await device.rest())).some(({ text }) => text === MASK))
+      throw new MirroirError('forbidden', 'A pattern cannot be used while the screen shows a secret', {
+        hint: 'Use a plain label.',
       });
-      handset.lost ||= hasCode(outcome.error, 'device_lost') && used.length === 1;
-      for (const [i, { session }] of handset.lost ? [] : used.entries()) {
-        const refusal = await guard.afterSteps(progress, session, session.reaction !== inputs[i]);
-        if (refusal) return withheld(outcome, refusal);
-      }
-      return outcome;
-    });
-    const { secrets } = workspace;
-    const failure = error && secrets.maskAll(toFailure(error), STRUCTURAL_KEYS);
-    return {
-      results: secrets.maskAll(results, STRUCTURAL_KEYS),
-      error: failure && new MirroirError(failure.code, failure.message, failure),
-    };
   }
 
   #emitter(onEvent: Emit | undefined): Emit {
@@ -232,8 +207,6 @@ export class Turn {
   }
 }
 
-type Hooks = Pick<ExecutorOptions, 'timeoutMs' | 'emit' | 'askModel' | 'sessionOf' | 'beforeStep'>;
-
 const geometryOf = ({ driver, screen: { last } }: Session): string =>
   last ? `${driver.platform} ${last.width}x${last.height}` : '';
 
@@ -242,28 +215,4 @@ export function oneScenario({ scenarioDirs, cwd }: Handset['owner']['workspace']
   const [file, ...more] = findScenarios([name], scenarioDirs, cwd);
   if (file && !more.length) return file;
   throw new MirroirError('bad_input', `"${name}" names several scenarios`, { hint: 'Name one.' });
-}
-
-/** Runs `work` with the turns of other devices too. */
-function holding<T>(progress: Progress, [first, ...rest]: Handset[], work: () => Promise<T>): Promise<T> {
-  if (!first) return work();
-  return new Promise<T>((done, fail) => {
-    const waiting = (scope: Progress) =>
-      new Promise<void>((started) => {
-        const held = first.queue.run(scope, () => {
-          started();
-          return holding(progress, rest, work);
-        });
-        held.then(done, fail);
-      });
-    progress.within(BORROW_MS, `Waiting for ${first.name}`, waiting).catch(fail);
-  });
-}
-
-/** What steps say of the screen may come from the blocked app. */
-function withheld({ results }: StepsOutcome, refusal: MirroirError): StepsOutcome {
-  const bare = results.map(({ message: _, data: __, steps: ___, ...result }) => result);
-  const last = bare.findLast(({ status }) => status !== 'skipped');
-  if (last) Object.assign(last, { status: 'failed', message: refusal.message });
-  return { results: bare, error: refusal };
 }

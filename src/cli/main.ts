@@ -21,7 +21,11 @@ process.on('uncaughtException', (error) => process.exit(fail(error)));
 try {
   const [first, second] = process.argv.slice(2);
   const called = first === 'help' ? second : first;
-  await (await buildProgram(cli, (name) => name === called)).parseAsync();
+  const program = await buildProgram(cli, (name) => name === called);
+  // The verbs are made from the step definitions, which are too slow to load for `--help`.
+  if (called && !called.startsWith('-') && !program.commands.some((command) => command.name() === called))
+    (await import('./verbs.ts')).addVerbs(program, cli);
+  await program.parseAsync();
 } catch (error) {
   cli.exitCode = fail(error);
 }

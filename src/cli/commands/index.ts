@@ -13,6 +13,9 @@ export const commands: Record<string, [summary: string, load: () => Promise<{ de
   calibrate: ["measure how an iPhone's pointer answers the hid board", () => import('./calibrate.ts')],
   describe: ['print the text on a screen', () => import('./describe.ts')],
   find: ['say where labels are on a screen', () => import('./find.ts')],
+  verbs: ['list the one-shot verbs: tap, type, launch, screenshot and the rest', () => import('./verbs.ts')],
+  steps: ['do a few steps that come from no file', () => import('./steps.ts')],
+  run: ['run a JavaScript file with a device ready', () => import('./run.ts')],
   mcp: ['serve the devices to an agent over MCP', () => import('./mcp.ts')],
   'merge-reports': ["join the shards' JSON reports", () => import('./merge-reports.ts')],
 };
