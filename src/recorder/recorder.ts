@@ -8,7 +8,7 @@ import { Film, type Scene } from './film.ts';
 import { Scribe } from './scribe.ts';
 
 /** How late a driver may report an input. */
-const LATENCY_MS = 300;
+const LATENCY_MS = 600;
 const TICK_MS = 100;
 /** The last action gets this long to show its effect, for the closing assertion. */
 const LAST_EFFECT_MS = 700;

@@ -153,7 +153,6 @@ export class Scribe {
   }
 
   async #stepOf(action: Exclude<Action<Scene>, { kind: 'type' }>): Promise<{ step: WrittenStep; aim?: Aim }> {
-    const { scene } = action;
     switch (action.kind) {
       case 'key':
         return { step: keyStep(action.press) };
@@ -167,22 +166,24 @@ export class Scribe {
         return { step: { type: 'draw', args: { path, duration: secondsOf(action.ms) } } };
       }
       case 'drag': {
-        const aim = await this.#aim(scene, action.from, { precise: true });
-        const end = await this.#aim(scene, action.to, { precise: true });
+        const aim = await this.#aim(action, action.from, { precise: true });
+        const end = await this.#aim(action, action.to, { precise: true });
         return { aim, step: { type: 'drag', args: { from: aim.target, to: end.target }, comment: aim.doubt ?? end.doubt } };
       }
       default: {
-        const aim = await this.#aim(scene, action.at);
+        const aim = await this.#aim(action, action.at);
         const duration = action.kind === 'long_press' && action.ms > USUAL_HOLD_MS ? secondsOf(action.ms) : undefined;
         return { aim, step: { type: action.kind, args: { ...aim.target, duration }, comment: aim.doubt } };
       }
     }
   }
 
-  async #aim({ frame, at, next }: Scene, place: Point, options?: ChoiceOptions): Promise<Aim> {
+  async #aim({ scene, startedAt }: Action<Scene>, place: Point, options?: ChoiceOptions): Promise<Aim> {
+    const { frame, at, next } = scene;
     const box = grow(boxAt(toPixels(place, frame)), AROUND_TOUCH_POINTS * pointSize(frame));
     const byPoint = (why: string): Aim => ({ target: pointTarget(place), box, doubt: `FIXME: ${why}` });
     if (!this.#scope) return byPoint('name what is here');
+    if (at > startedAt) return byPoint('this was heard too late to tell what the screen showed');
     // A frame from before the previous action would name something that has gone.
     if (at < this.#stirredAt && new Changes(frame, next).touches({ ...box, left: 0, right: frame.width }))
       return byPoint('this came too soon after the step before for the screen to be captured');

@@ -79,7 +79,9 @@ export async function scrollStep(
   }
   if (exact && (await resolve(scope, frame, { ...target, exact }, { purpose: 'see' })) instanceof MirroirError) return undefined;
 
-  const list = moved.reduce<Box>(union, moved[0]!);
+  const changed = moved.reduce<Box>(union, moved[0]!);
+  // Upright, a list is as wide as the screen, however short its labels.
+  const list = frame.width < frame.height ? { ...changed, left: 0, right: frame.width } : changed;
   const usual = toPixels({ x: 0.5, y: up ? 0.75 : 0.25 }, frame);
   const reachable = contains(list, usual) && usual.y < (first.scene.keyboardTop ?? frame.height);
   const scrolls = Math.ceil(

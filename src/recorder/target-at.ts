@@ -14,13 +14,13 @@ import { coverOf } from '../vision/layers.ts';
 import { pointSize } from '../vision/pixels.ts';
 import type { TextLine } from '../vision/text.ts';
 import { boxAt, gapBetween, iconAt, onSameControl } from './shapes.ts';
-import { isPassing, labelsIn, plain } from './wording.ts';
+import { isPassing, labelsIn, plain, respelt } from './wording.ts';
 
 // In points.
 /** A finger this near a label meant it. */
 const ON_LABEL = 7;
 const BESIDE_LABEL = 24;
-const CAPTION_GAP = 16;
+const CAPTION_GAP = 22;
 const ICON_MARGIN = 3;
 const FURTHEST_OFFSET = 160;
 
@@ -118,7 +118,14 @@ export async function targetAt(scope: Scope, frame: Frame, at: Point, { precise 
   const gap = ({ box }: TextLine) => gapBetween(box, boxAt(point)) / unit;
   const all = await labelsIn(scope, frame);
   const labels = all.filter(({ text }) => !isPassing(text)).sort((a, b) => gap(a) - gap(b));
-  const byText = async (line: TextLine | undefined) => line && singleOut(scope, frame, { text: line.text }, line.box, labels);
+  const byText = async (line: TextLine | undefined) => {
+    if (!line) return undefined;
+    for (const text of new Set([respelt(line.text), line.text])) {
+      const choice = await singleOut(scope, frame, { text }, line.box, labels);
+      if (choice) return choice;
+    }
+    return undefined;
+  };
   const [nearest] = labels;
 
   const onLabel = nearest && gap(nearest) <= ON_LABEL;

@@ -3,7 +3,7 @@ import type { Progress } from '../core/progress.ts';
 /** Nobody reacts sooner than this to what they see, and a device has taken its picture by then. */
 const REACTION_MS = 150;
 /** An input may be reported this long after it happened. */
-const KEPT_MS = 3000;
+const KEPT_MS = 10_000;
 const MOST_KEPT = 16;
 
 export interface Reading<T> {
@@ -21,6 +21,8 @@ export class Timeline<T> {
   readonly #entries: Entry<T>[] = [];
   readonly #waiting = new Set<() => void>();
   #ended = false;
+  /** The least time that an answer has taken: mostly that of encoding and carrying it, once the picture is made. */
+  #fastestMs = Number.POSITIVE_INFINITY;
 
   /** Takes one reading. */
   async take(progress: Progress, read: (last: T | undefined) => Promise<T>): Promise<T> {
@@ -28,6 +30,7 @@ export class Timeline<T> {
     const at = progress.now();
     const value = await read(entries.at(-1)?.value);
     entries.push({ value, at, answeredAt: progress.now() });
+    this.#fastestMs = Math.min(this.#fastestMs, progress.now() - at);
     const distinct = () => new Set(entries.map((entry) => entry.value)).size;
     while (entries.length > 2 && (entries[1]!.at < at - KEPT_MS || distinct() > MOST_KEPT)) entries.shift();
     for (const wake of this.#waiting) wake();
@@ -42,7 +45,13 @@ export class Timeline<T> {
 
   /** The newest reading that cannot show the effect of an input at that time. */
   before(at: number): Promise<Reading<T>> {
-    const isEarlier = (entry: Entry<T>) => entry.answeredAt <= at || entry.at <= at - REACTION_MS;
+    const isEarlier = (entry: Entry<T>, i: number, entries: Entry<T>[]) => {
+      if (entry.answeredAt <= at) return true;
+      if (entry.at > at - REACTION_MS) return false;
+      // An answer that was held up may have been made late too, so one that had been seen twice is the safer.
+      const steady = i > 1 && entries[i - 1]!.value === entries[i - 2]!.value;
+      return !steady || entry.answeredAt - this.#fastestMs <= at - REACTION_MS;
+    };
     // The best one may still be on its way.
     return this.#once(
       (last) => last.answeredAt > at,

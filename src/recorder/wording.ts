@@ -15,6 +15,8 @@ const PASSING = new RegExp(
   String.raw`\d:\d\d|\d[%°]|\d+[/.-]\d+[/.-]\d+|\b(${DAYS}|ago|loading|please wait)\b|\b(${MONTHS})\w*\.? \d|\d (${MONTHS})`,
   'i',
 );
+/** On too many screens to mark one. */
+const COMMONPLACE = /^(back|cancel|done|close|edit|next|save|search|menu)$/i;
 const LONGEST_LANDMARK = 40;
 const MOST_TRIES = 4;
 
@@ -26,6 +28,9 @@ export const plain = (text: string): string => text.toLowerCase().replace(/[^\p{
 
 /** A line without the chevrons, bullets and magnifying glass that OCR reads at its ends. */
 export const tidy = (text: string): string => text.replace(/^(?:[<>‹›〈〉•·●|Q]\s+|[<‹〈•·●])+|\s*[>›〉|]+$/gu, '').trim();
+
+/** A capital I and a small l look alike, and hardly a word starts with l and a consonant. */
+export const respelt = (text: string): string => text.replace(/(?<![\p{L}\p{N}] ?)l(?=[cdfgmnprst]\p{Ll})/gu, 'I');
 
 /** Whether OCR has read words here, and not made a letter of an icon. */
 export const isWording = (text: string): boolean => plain(text).length > 1 || /^\d$/.test(text);
@@ -50,15 +55,18 @@ export async function landmarkOf(scope: Scope, scene: Scene, earlier?: Frame): P
   const floor = Math.min(body.bottom, floorOf(scene, lines));
   // Headings are large and high. Numbers and addresses are the user's data, which changes.
   const worth = ({ text, box }: { text: string; box: Box }) =>
-    (heightOf(box) / frame.height) * 20 - centerOf(box).y / frame.height - (/[\d@]/.test(text) ? 10 : 0);
+    (heightOf(box) / frame.height) * 20 -
+    centerOf(box).y / frame.height -
+    (/[\d@]/.test(text) || COMMONPLACE.test(text) ? 10 : 0);
   const candidates = lines
     .filter(({ text, box }) => box.top >= body.top && box.bottom <= floor && text.length <= LONGEST_LANDMARK)
     .filter(({ text }) => /\p{L}{3}|\p{sc=Han}{2}/u.test(text) && !isPassing(text))
     .filter(({ text }) => !old.some((line) => line.includes(plain(text))))
     .sort((a, b) => worth(b) - worth(a));
   let tries = 0;
-  for (const { text, box } of candidates) {
-    if (coverOf(frame, box)) continue;
+  for (const line of candidates) {
+    if (coverOf(frame, line.box)) continue;
+    const text = respelt(line.text);
     const shows = async (picture: Frame) =>
       !((await resolve(scope, picture, { text }, { purpose: 'see', thorough: false })) instanceof MirroirError);
     if ((await shows(frame)) && !(earlier && (await shows(earlier)))) return text;

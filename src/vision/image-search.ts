@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { MirroirError } from '../core/errors.ts';
 import { type Box, boxOf, clip, grow, heightOf, type Size, union, widthOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
@@ -77,7 +78,8 @@ export async function findImage(progress: Progress, picture: Picture, template: 
   for (let scale = LARGEST_SCALE; scale > 0.95 / LARGEST_SCALE; scale /= SCALE_STEP) {
     const size = { width: widthOf(subject) * scale, height: heightOf(subject) * scale };
     if (Math.max(size.width, size.height) >= (scale < 0.9 ? smallest : SMALLEST_SIDE)) candidates.push(sweep(sums, rough, size));
-    progress.signal.throwIfAborted();
+    // Frames and input go on arriving meanwhile.
+    await progress.race(setImmediate());
   }
   const near = distinct(candidates.flat(), 0.75).map(({ box }) => refine(sums, closer, box, [0.04, 0.02]));
   const colours = coloursOf(template, subject);

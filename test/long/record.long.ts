@@ -51,10 +51,11 @@ test.for(Object.keys(SOURCES))('a tour of the demo phone, recorded on %s, passes
     'scroll_to: ',
     'tap: Weather',
     'double_tap: Tap twice',
-    'long_press: Hold me',
+    'tap: Icon Buttons',
     'drag: { from: Parcel, to: Basket }',
     'wait_for: ',
   ])
     expect(text).toContain(`  - ${line}`);
+  expect(text).toMatch(/long_press: .*Hold me/);
   expect(text).toMatch(/tap: \{ image: images\/icon-\w+\.png \}\n {2}- assert_visible: Starred\n$/);
 });

@@ -132,7 +132,7 @@ describe.skipIf(!process.env.CI && !(await findBrowser(undefined, process.env)))
   });
 
   const list = (...rows) =>
-    `<h1 id="head">Fruit</h1>${rows.map((row) => `<p style="height: 110px" id="${row.replace(' ', '')}">${row}</p>`).join('')}`;
+    `<h1 id="head">Fruit</h1>${rows.map((row) => `<p style="margin-bottom: 110px" id="${row.replace(' ', '')}">${row}</p>`).join('')}`;
   const up = { kind: 'swipe', from: { x: 0.5, y: 0.8 }, to: { x: 0.5, y: 0.3 }, ms: 150 };
   test.for([
     ['what they revealed', 'Apple', '#Plum', ['scroll_to: Plum', 'tap: Plum']],

@@ -27,6 +27,15 @@ test.for([
   expect((await before).value).toBe(wanted);
 });
 
+test('a frame that was held up does not replace a screen at rest', async () => {
+  const { timeline, take } = timed();
+  await take('menu', 0, 20);
+  await take('menu', 100, 120);
+  const before = timeline.before(600);
+  await take('what the tap led to', 200, 1400);
+  expect((await before).value).toBe('menu');
+});
+
 test('an input that is reported late still gets the frame before it', async () => {
   const { timeline, take } = timed();
   for (let at = 0; at < 5000; at += 100) await take(at < 3000 ? 'old' : 'new', at, at + 10);

@@ -38,7 +38,7 @@ const mouseAndKeys = ({ xdotool }, moveTo) => ({
   down: (at) => xdotool(...moveTo(at), 'mousedown', 1),
   move: (at) => xdotool(...moveTo(at)),
   up: () => xdotool('mouseup', 1),
-  tap: (at, times = 1) => xdotool(...moveTo(at), 'click', '--repeat', times, '--delay', 90, 1),
+  tap: (at, times = 1) => xdotool(...moveTo(at), 'click', '--repeat', times, '--delay', 10, 1),
   scroll: () => xdotool(...moveTo({ x: 0.5, y: 0.6 }), 'click', '--repeat', 4, '--delay', 30, 5),
   type: (text) => xdotool('type', '--delay', 60, text),
   key: (name) => xdotool('key', name),
