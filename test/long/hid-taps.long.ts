@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { Progress } from '../../src/core/progress.ts';
 import { MIRROR_SIZE } from '../rigs/hid/airplay.ts';
 import { seeded } from '../rigs/hid/ios-input.ts';
@@ -26,6 +26,8 @@ beforeAll(async () => {
   await glass.close();
 });
 
+const shows = ({ data }, pixels) => data.filter((value, i) => i % 97 === 0 && Math.abs(value - pixels[i]) > 40).length < 20;
+
 test.concurrent.for(['absolute', 'relative'])('%s: 200 taps land within a hundredth of the width', async (pointer, t) => {
   const phone = await iphoneFor(t, { ios: { absolute: pointer === 'absolute' } });
   const driver = await phone.connect();
@@ -34,7 +36,7 @@ test.concurrent.for(['absolute', 'relative'])('%s: 200 taps land within a hundre
   const [misses, times] = [[], []];
   for (const backdrop of backdrops) {
     phone.display(backdrop);
-    await progress.sleep(2000);
+    await vi.waitUntil(async () => shows(await driver.capture(progress), backdrop), { timeout: 60_000 });
     for (let i = 0; i < 50; i++) {
       const [at, started] = [{ x: random(), y: random() }, progress.now()];
       await driver.touch(progress, { kind: 'tap', at });

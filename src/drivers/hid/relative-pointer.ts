@@ -3,8 +3,8 @@ import { boxOf, clamp, type Point, toPixels } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import type { RelativeCalibration } from './calibration.ts';
 import type { Pointer } from './pointer.ts';
-import { distance, findPointer, type Rig, SHOW_POINTER } from './pointer-watch.ts';
-import { changedWithin, shortSideOf } from './sighting.ts';
+import { distance, findPointer, park, type Rig, SHOW_POINTER } from './pointer-watch.ts';
+import { changedWithin, looksAlike, shortSideOf } from './sighting.ts';
 
 /** The board moves this many units in each report, and what is left over in a last, slower one. */
 export const FULL_STEP = 10;
@@ -37,7 +37,7 @@ function unitsFor(pixels: number, calibration: RelativeCalibration): number {
 export class RelativePointer implements Pointer {
   readonly parking = 'home';
   readonly #rig: Rig;
-  readonly #parked: Picture;
+  #parked: Picture;
   readonly #calibration: RelativeCalibration;
   /** In pixels. */
   #position: Point = CORNER;
@@ -51,10 +51,9 @@ export class RelativePointer implements Pointer {
 
   async aim(at: Point, exact: boolean): Promise<void> {
     const target = toPixels(at, this.#parked);
-    const { progress, link, mirror } = this.#rig;
+    const { progress, mirror } = this.#rig;
     for (const stop of this.#stopsBeside(target)) {
-      if (this.#secondTry) await link.send(progress, this.parking);
-      this.#position = CORNER;
+      if (this.#secondTry) await this.#startAgain(target);
       if ((await this.#approach(stop)) && (await this.#closeIn(target))) return;
       this.#secondTry = true;
     }
@@ -72,6 +71,14 @@ export class RelativePointer implements Pointer {
     const reach = 2 * this.#calibration.diameter;
     // What is being dragged usually hides it, so this look is brief.
     if (await this.#locate((seen) => distance(seen, this.#position) < reach, 400)) await this.glide(at);
+  }
+
+  /** The picture to compare with may date from a transition's last frames. It is renewed only if the target is still there. */
+  async #startAgain(target: Point): Promise<void> {
+    await park(this.#rig);
+    this.#position = CORNER;
+    const now = await this.#rig.mirror.look(this.#rig.progress);
+    if (looksAlike(this.#parked, now, target, this.#calibration.diameter)) this.#parked = now;
   }
 
   /** Places to stop first, off the line to the target: a late frame of that move can then never pass for a hit. */

@@ -18,6 +18,7 @@ const CHANGE = 26;
 /** Changed pixels this near to each other belong to one thing. */
 const CELL = 4;
 const FEWEST_PIXELS = 6;
+const ALIKE = 12;
 const SPOKES = 32;
 const LEAST_RIM_SCORE = 0.35;
 
@@ -42,6 +43,23 @@ export function changedWithin(before: Picture, after: Picture, area: Box): boole
   let count = 0;
   eachChange(before, after, area, () => count++);
   return count >= FEWEST_PIXELS;
+}
+
+/** Whether the surroundings of a point are the same but for a shift of a pixel or two: squares of them keep their brightness. */
+export function looksAlike(before: Picture, after: Picture, { x, y }: Point, side: number): boolean {
+  if (!sameSize(before, after)) return false;
+  const steps = [-1.5, -0.5, 0.5].map((step) => step * side);
+  const squares = steps.flatMap((dy) =>
+    steps.map((dx) => ({ left: x + dx, top: y + dy, right: x + dx + side, bottom: y + dy + side })),
+  );
+  return squares.every((square) => {
+    const { left, top, right, bottom } = clip(square, after);
+    let sum = 0;
+    for (let row = top * after.width; row < bottom * after.width; row += after.width)
+      for (let i = (row + left) * after.channels; i < (row + right) * after.channels; i++)
+        sum += before.data[i]! - after.data[i]!;
+    return Math.abs(sum) <= ALIKE * side * side * after.channels;
+  });
 }
 
 /** Whether anything is drawn in the area, rather than one colour. */

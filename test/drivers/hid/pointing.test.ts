@@ -69,6 +69,18 @@ describe.skipIf(lacksRig()).concurrent('pointing', () => {
     expect(phone.strokes).toEqual([]);
   });
 
+  test('a relative pointer still hits when a transition ends with a last pixel while it aims', async (t) => {
+    const phone = await iphoneFor(t);
+    const lines = (shift) =>
+      plainScreen().map((grey, i) => (i > 700_000 && i < 900_000 && (Math.floor(i / 3) + shift) % 5 < 2 ? 30 : grey));
+    phone.display(lines(0));
+    const driver = await phone.connect(RELATIVE);
+    await driver.calibrate(progress);
+    phone.input.once('move', () => phone.display(lines(1)));
+    await tap(driver, 0.5, 0.5);
+    expect(missOf(phone.strokes[0][0], { x: 0.5, y: 0.5 })).toBeLessThan(0.01);
+  });
+
   test('an absolute pointer touches nothing on a phone that has stopped honouring it', async (t) => {
     const phone = await iphoneFor(t);
     const driver = await phone.connect();

@@ -44,7 +44,7 @@ async function attachPage(url, input, display) {
   let [newest, count, shown, lastLook] = ['', 0, 0, undefined];
   async function show(jpeg) {
     const number = ++count;
-    const pixels = await sharp(await jpeg)
+    const pixels = await sharp(jpeg)
       .resize({ ...MIRROR_SIZE, fit: 'fill' })
       .raw()
       .toBuffer();
@@ -57,9 +57,9 @@ async function attachPage(url, input, display) {
     if (data === newest) return;
     newest = data;
     show(Buffer.from(data, 'base64'));
-    // A busy browser's screencast can drop the last frame of an animation, which AirPlay would not.
+    // A busy browser's screencast can drop the last frame of an animation, which AirPlay would not. A screenshot makes it send another.
     clearTimeout(lastLook);
-    lastLook = setTimeout(() => show(glass.screenshot('jpeg', 95)).catch(() => {}), 200);
+    lastLook = setTimeout(() => glass.screenshot('jpeg', 1).catch(() => {}), 200);
   });
   await glass.cdp.send('Page.startScreencast', { format: 'jpeg', quality: 95 });
   await vi.waitUntil(() => shown, { timeout: 60_000 });
