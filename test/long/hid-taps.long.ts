@@ -26,7 +26,15 @@ beforeAll(async () => {
   await glass.close();
 });
 
-const shows = ({ data }, pixels) => data.filter((value, i) => i % 97 === 0 && Math.abs(value - pixels[i]) > 40).length < 20;
+/** The backdrop that a frame is most like. */
+function shownIn({ data }) {
+  const distances = backdrops.map((pixels) => {
+    let sum = 0;
+    for (let i = 0; i < data.length; i += 97) sum += Math.abs(data[i] - pixels[i]) > 60;
+    return sum;
+  });
+  return backdrops[distances.indexOf(Math.min(...distances))];
+}
 
 test.concurrent.for(['absolute', 'relative'])('%s: 200 taps land within a hundredth of the width', async (pointer, t) => {
   const phone = await iphoneFor(t, { ios: { absolute: pointer === 'absolute' } });
@@ -36,7 +44,7 @@ test.concurrent.for(['absolute', 'relative'])('%s: 200 taps land within a hundre
   const [misses, times] = [[], []];
   for (const backdrop of backdrops) {
     phone.display(backdrop);
-    await vi.waitUntil(async () => shows(await driver.capture(progress), backdrop), { timeout: 60_000 });
+    await vi.waitUntil(async () => shownIn(await driver.capture(progress)) === backdrop, { timeout: 60_000 });
     for (let i = 0; i < 50; i++) {
       const [at, started] = [{ x: random(), y: random() }, progress.now()];
       await driver.touch(progress, { kind: 'tap', at });
