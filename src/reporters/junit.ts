@@ -5,6 +5,9 @@ import type { ReportOptions } from './options.ts';
 import { resultFile } from './result-file.ts';
 import { causeLine, evidenceLines, failureLines, stepPlace } from './wording.ts';
 
+/** The XML library escapes only the first `]]>` in a CDATA section, so none is left in. */
+const xmlText = (text: string): string => printable(text).replaceAll(']]>', ']] >');
+
 /** The steps, any earlier tries, and attachments in the form that Jenkins and GitLab pick up. */
 function outputOf(scenario: ScenarioResult): string {
   return [
@@ -24,25 +27,25 @@ async function render({ scenarios, startedAt, durationMs, failure }: RunResult):
     .timestamp(startedAt)
     .time(durationMs / 1000);
   for (const scenario of scenarios) {
-    const file = printable(scenario.file);
+    const file = xmlText(scenario.file);
     const test = suite
       .testCase()
       .className(file)
       .file(file)
-      .name(printable(scenario.name))
+      .name(xmlText(scenario.name))
       .time(scenario.durationMs / 1000);
     test
-      .property('device', printable(scenario.device))
+      .property('device', xmlText(scenario.device))
       .property('mode', scenario.mode)
-      .standardOutput(printable(outputOf(scenario)));
+      .standardOutput(xmlText(outputOf(scenario)));
     if (scenario.status === 'flaky') test.property('flaky', 'true');
     if (scenario.status === 'skipped') test.skipped();
     if (!scenario.failure) continue;
     const { diagnosis } = scenario;
     if (diagnosis) test.property('cause', diagnosis.cause);
-    const lines = [...failureLines(scenario), ...(diagnosis ? evidenceLines(diagnosis) : [])].map(printable);
+    const lines = [...failureLines(scenario), ...(diagnosis ? evidenceLines(diagnosis) : [])].map(xmlText);
     // Many CI pages show the message alone.
-    const cause = diagnosis ? printable(` (${causeLine(diagnosis, scenario.failure.message)})`) : '';
+    const cause = diagnosis ? xmlText(` (${causeLine(diagnosis, scenario.failure.message)})`) : '';
     const summary = lines.slice(0, scenario.failure.step ? 2 : 1).join(': ') + cause;
     if (scenario.status === 'failed') test.failure(summary, scenario.failure.code).stacktrace(lines.join('\n'));
     else test.error(summary, scenario.failure.code, lines.join('\n'));
@@ -53,7 +56,7 @@ async function render({ scenarios, startedAt, durationMs, failure }: RunResult):
       .testCase()
       .className('mirroir')
       .name('run')
-      .error(printable(failure.message), failure.code, printable(failure.hint ?? ''));
+      .error(xmlText(failure.message), failure.code, xmlText(failure.hint ?? ''));
   return report.build();
 }
 
