@@ -41,6 +41,8 @@ export interface Saved {
 export interface Span {
   from?: number;
   to?: number;
+  /** Of those, only these. */
+  only?: number[];
 }
 
 /** A hint or an event of a step that ran alone, moved to that step's place in a list. */
@@ -140,13 +142,13 @@ export class History {
     };
   }
 
-  #within({ from = 0, to = Number.POSITIVE_INFINITY }: Span): Done[] {
+  #within({ from = 0, to = Number.POSITIVE_INFINITY, only }: Span): Done[] {
     const forgotten = this.size === HISTORY_STEPS && from > 0 && from < this.#done[0]!.number;
     if (forgotten)
       throw new MirroirError(
         'bad_input',
         `Step ${from} is forgotten: only the last ${HISTORY_STEPS} are kept, from step ${this.#done[0]!.number}`,
       );
-    return this.#done.filter(({ number }) => number >= from && number <= to);
+    return this.#done.filter(({ number }) => number >= from && number <= to && (only?.includes(number) ?? true));
   }
 }

@@ -10,6 +10,7 @@ const button = (name: string, capability: Button, summary: string, { keys = fals
     summary,
     args: fields({}),
     effect: 'input',
+    keys,
     needs: [capability],
     examples: [name],
     run: ({ device }) => device.perform(device.can(capability), { keys }),

@@ -70,6 +70,8 @@ export interface StepDefinition<Args extends TObject = TObject> {
   /** Made by `fields`, which also names the field that a bare value fills. */
   args: Args;
   effect: 'read' | 'input' | 'destructive';
+  /** Its input goes to the field that has the focus. */
+  keys?: boolean;
   /** What the driver must be able to do, whatever the arguments. */
   needs?: Capability[];
   /** YAML list items. Tests run each of them. */

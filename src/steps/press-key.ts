@@ -11,6 +11,7 @@ export const pressKey = defineStep({
   summary: 'Press a key, with or without modifiers.',
   args: fields({ key: Key }, { bare: 'key' }),
   effect: 'input',
+  keys: true,
   examples: ['press_key: return', 'press_key: cmd+l'],
   check: ({ key }) => void parseKeyPress(key),
   run: ({ device }, { key }) => device.key(parseKeyPress(key)),

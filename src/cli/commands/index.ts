@@ -16,6 +16,7 @@ export const commands: Record<string, [summary: string, load: () => Promise<{ de
   verbs: ['list the one-shot verbs: tap, type, launch, screenshot and the rest', () => import('./verbs.ts')],
   steps: ['do a few steps that come from no file', () => import('./steps.ts')],
   run: ['run a JavaScript file with a device ready', () => import('./run.ts')],
+  do: ['have a model reach a goal, and save its path as a scenario', () => import('./do.ts')],
   mcp: ['serve the devices to an agent over MCP', () => import('./mcp.ts')],
   'merge-reports': ["join the shards' JSON reports", () => import('./merge-reports.ts')],
 };
