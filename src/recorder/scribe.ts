@@ -9,10 +9,9 @@ import { resolve } from '../device/resolve.ts';
 import type { Scope } from '../device/session.ts';
 import { RELATIONS, type Target } from '../device/target.ts';
 import { literal, type WrittenStep } from '../scenario/write.ts';
-import { Changes } from '../vision/changes.ts';
 import { pointSize } from '../vision/pixels.ts';
 import type { Action } from './classifier.ts';
-import type { Scene } from './film.ts';
+import { type Scene, wasAtRest } from './film.ts';
 import { boxAt } from './shapes.ts';
 import { isScrolling, type Sweep, scrollStep, secondsOf, swipeStep } from './strokes.ts';
 import { type Choice, type ChoiceOptions, pointTarget, targetAt } from './target-at.ts';
@@ -141,7 +140,7 @@ export class Scribe {
 
   /** A wait is only ever an addition, so a failure to read costs no step. */
   async #landmark(scene: Scene, earlier?: Frame): Promise<string | undefined> {
-    return this.#scope && landmarkOf(this.#scope, scene, earlier).catch(() => undefined);
+    return this.#scope && landmarkOf(this.#scope, scene, this.#stirredAt, earlier).catch(() => undefined);
   }
 
   async #softKey(action: Action<Scene>) {
@@ -179,13 +178,12 @@ export class Scribe {
   }
 
   async #aim({ scene, startedAt }: Action<Scene>, place: Point, options?: ChoiceOptions): Promise<Aim> {
-    const { frame, at, next } = scene;
+    const { frame, at } = scene;
     const box = grow(boxAt(toPixels(place, frame)), AROUND_TOUCH_POINTS * pointSize(frame));
     const byPoint = (why: string): Aim => ({ target: pointTarget(place), box, doubt: `FIXME: ${why}` });
     if (!this.#scope) return byPoint('name what is here');
     if (at > startedAt) return byPoint('this was heard too late to tell what the screen showed');
-    // A frame from before the previous action would name something that has gone.
-    if (at < this.#stirredAt && new Changes(frame, next).touches({ ...box, left: 0, right: frame.width }))
+    if (!wasAtRest(scene, { ...box, left: 0, right: frame.width }, this.#stirredAt))
       return byPoint('this came too soon after the step before for the screen to be captured');
     try {
       const choice = await targetAt(this.#scope, frame, place, options);

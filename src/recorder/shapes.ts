@@ -9,7 +9,7 @@ import { blankPixels } from '../vision/ocr/plane.ts';
 import { pointSize } from '../vision/pixels.ts';
 
 // Sizes are in points.
-const ICON = { least: 9, most: 76, reach: 8, joined: 5 };
+const ICON = { least: 9, most: 80, reach: 8, joined: 5 };
 const TALLEST_CONTROL = 100;
 const DOT = { least: 3.5, most: 24 };
 /** Faint enough for a white card on a grey page. */

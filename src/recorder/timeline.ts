@@ -8,8 +8,10 @@ const MOST_KEPT = 16;
 
 export interface Reading<T> {
   value: T;
-  /** The device was asked at this time. */
+  /** The value is no older than this. */
   at: number;
+  /** What the reading before this one gave. */
+  previous: T | undefined;
 }
 
 interface Entry<T> extends Reading<T> {
@@ -24,13 +26,14 @@ export class Timeline<T> {
   /** The least time that an answer has taken: mostly that of encoding and carrying it, once the picture is made. */
   #fastestMs = Number.POSITIVE_INFINITY;
 
-  /** Takes one reading. */
-  async take(progress: Progress, read: (last: T | undefined) => Promise<T>): Promise<T> {
+  /** Takes one reading. `read` says when its value dates from, if that is before it was asked for. */
+  async take(progress: Progress, read: (last: T | undefined) => Promise<{ value: T; at?: number }>): Promise<T> {
     const entries = this.#entries;
-    const at = progress.now();
-    const value = await read(entries.at(-1)?.value);
-    entries.push({ value, at, answeredAt: progress.now() });
-    this.#fastestMs = Math.min(this.#fastestMs, progress.now() - at);
+    const asked = progress.now();
+    const previous = entries.at(-1)?.value;
+    const { value, at = asked } = await read(previous);
+    entries.push({ value, at, previous, answeredAt: progress.now() });
+    this.#fastestMs = Math.min(this.#fastestMs, progress.now() - asked);
     const distinct = () => new Set(entries.map((entry) => entry.value)).size;
     while (entries.length > 2 && (entries[1]!.at < at - KEPT_MS || distinct() > MOST_KEPT)) entries.shift();
     for (const wake of this.#waiting) wake();
@@ -45,13 +48,8 @@ export class Timeline<T> {
 
   /** The newest reading that cannot show the effect of an input at that time. */
   before(at: number): Promise<Reading<T>> {
-    const isEarlier = (entry: Entry<T>, i: number, entries: Entry<T>[]) => {
-      if (entry.answeredAt <= at) return true;
-      if (entry.at > at - REACTION_MS) return false;
-      // An answer that was held up may have been made late too, so one that had been seen twice is the safer.
-      const steady = i > 1 && entries[i - 1]!.value === entries[i - 2]!.value;
-      return !steady || entry.answeredAt - this.#fastestMs <= at - REACTION_MS;
-    };
+    // An answer that was held up may have been made late too, whenever it was asked for.
+    const isEarlier = ({ answeredAt }: Entry<T>) => answeredAt <= at || answeredAt - this.#fastestMs <= at - REACTION_MS;
     // The best one may still be on its way.
     return this.#once(
       (last) => last.answeredAt > at,

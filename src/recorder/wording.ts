@@ -7,7 +7,7 @@ import type { Scope } from '../device/session.ts';
 import { coverOf } from '../vision/layers.ts';
 import { bodyOf } from '../vision/pixels.ts';
 import type { TextLine } from '../vision/text.ts';
-import type { Scene } from './film.ts';
+import { type Scene, wasAtRest } from './film.ts';
 
 const DAYS = '(mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|just now|good (morning|afternoon|evening|night)';
 const MONTHS = 'jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec';
@@ -47,7 +47,7 @@ export async function labelsIn({ session, progress }: Scope, frame: Frame): Prom
 }
 
 /** Text that marks this screen and will do so next time too. With `earlier`, only text which that screen lacked. */
-export async function landmarkOf(scope: Scope, scene: Scene, earlier?: Frame): Promise<string | undefined> {
+export async function landmarkOf(scope: Scope, scene: Scene, stirredAt: number, earlier?: Frame): Promise<string | undefined> {
   const { frame } = scene;
   const lines = await labelsIn(scope, frame);
   const old = earlier ? (await labelsIn(scope, earlier)).map(({ text }) => plain(text)) : [];
@@ -65,7 +65,7 @@ export async function landmarkOf(scope: Scope, scene: Scene, earlier?: Frame): P
     .sort((a, b) => worth(b) - worth(a));
   let tries = 0;
   for (const line of candidates) {
-    if (coverOf(frame, line.box)) continue;
+    if (!wasAtRest(scene, line.box, stirredAt) || coverOf(frame, line.box)) continue;
     const text = respelt(line.text);
     const shows = async (picture: Frame) =>
       !((await resolve(scope, picture, { text }, { purpose: 'see', thorough: false })) instanceof MirroirError);

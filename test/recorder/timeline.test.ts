@@ -10,7 +10,7 @@ function timed() {
     now = asked;
     return timeline.take(progress, async () => {
       now = answered;
-      return value;
+      return { value };
     });
   };
   return { timeline, take };
@@ -21,13 +21,13 @@ test.for([
   ['just before the input may show its effect, and does not count', 550, 'first'],
 ])('a frame asked for %s', async ([, inputAt, wanted]) => {
   const { timeline, take } = timed();
-  await take('first', 0, 400);
+  await take('first', -500, 400);
   const before = timeline.before(inputAt);
   await take('slow', 500, 1400);
   expect((await before).value).toBe(wanted);
 });
 
-test('a frame that was held up does not replace a screen at rest', async () => {
+test('a frame that was held up may show the effect too, and does not count', async () => {
   const { timeline, take } = timed();
   await take('menu', 0, 20);
   await take('menu', 100, 120);

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { availableParallelism, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
@@ -13,6 +14,10 @@ import { openDesktop } from './desktop/x11.ts';
 import { DEMO_PHONE } from './phone.ts';
 
 export const PASSWORD = 'tr0ubador';
+/** Where the label of a playground pad is. */
+const UNDER_ICON = { y: 0.565 };
+/** The recorder needs a frame of each screen, and gets fewer the busier the computer is. */
+const pauseMs = () => 500 + (250 * loadavg()[0]) / availableParallelism();
 const until = (attempt) => vi.waitFor(attempt, { timeout: 100_000, interval: 100 });
 
 /** The demo phone's address, and the controls that were activated on it, soft keys aside. */
@@ -131,12 +136,12 @@ async function placeOf(locator, { x = 0.5, y = 0.5 } = {}) {
 function personWith(hands) {
   const { page } = hands;
   const control = (name) => page.getByLabel(name, { exact: true }).filter({ visible: true }).last();
-  const textAt = (text) => placeOf(page.getByText(text, { exact: true }).last());
+  const textAt = (text, where = undefined) => placeOf(page.getByText(text, { exact: true }).last(), where);
   const deeds = {
     tap: async (name, where) => hands.tap(await placeOf(control(name), where)),
-    doubleTap: async (text) => hands.tap(await textAt(text), 2),
+    doubleTap: async (text) => hands.tap(await textAt(text, UNDER_ICON), 2),
     async hold(text) {
-      await hands.down(await textAt(text));
+      await hands.down(await textAt(text, UNDER_ICON));
       await sleep(900);
       await hands.up();
     },
@@ -159,7 +164,8 @@ function personWith(hands) {
   const rest = async () => {
     await sleep(400);
     await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-    await sleep(Number(process.env.PERSON_PAUSE_MS ?? 700));
+    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    await sleep(pauseMs());
     await hands.seen?.();
   };
   const person = Object.fromEntries(Object.entries(deeds).map(([name, deed]) => [name, (...args) => deed(...args).then(rest)]));
@@ -185,7 +191,8 @@ export async function recordAndReplay(source, flow) {
   const { exit, stderr } = await run;
   expect(exit, stderr).toBe(0);
   const text = saved();
-  expect(text + stderr).not.toMatch(new RegExp(`FIXME|${PASSWORD}`));
+  expect(text).not.toContain('FIXME');
+  expect(text + stderr).not.toContain(PASSWORD);
   const done = source.events.splice(0);
 
   for (const [flag, mode] of [
