@@ -2,11 +2,12 @@ import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
 import { NO_HINTS } from '../core/hints.ts';
 import type { Progress } from '../core/progress.ts';
+import { quoted } from '../core/text.ts';
 import { keyboardTopIn } from '../device/rank.ts';
 import { resolve } from '../device/resolve.ts';
 import type { Session } from '../device/session.ts';
 import { withoutSecrets } from '../device/snapshot.ts';
-import { describeTarget, subjectOf, type Target } from '../device/target.ts';
+import { describeTarget, relationsOf, subjectOf, type Target } from '../device/target.ts';
 import { plain, worded } from '../diagnosis/reading.ts';
 import type { Scene, TargetKeys } from '../diagnosis/scene.ts';
 import type { Incident } from '../runner/evidence.ts';
@@ -68,13 +69,17 @@ export async function sceneOf(progress: Progress, incident: Incident, fault: Fau
   const target = missedTarget(fault);
   const touches = step.definition.effect !== 'read' && step.definition.name !== 'scroll_to' && target !== step.args.until;
   const subjects = target ? SEARCHES.map((search) => subjectOf(search, [target], frame)) : [];
+  const hint = subjects.flatMap((subject) => incident.hints.get(subject)).find(({ at }) => at);
+  // What is missing may be a label that the target is placed by. Its guard then says where that stood.
+  const anchors = target ? relationsOf(target).map(([, text]) => text) : [];
+  const anchor = anchors.find((text) => error.message.includes(`placed: ${quoted(text)}`));
   return {
     error,
-    wanted: error.evidence.wanted ?? 'its target',
-    label: target?.text,
+    wanted: anchor ? quoted(anchor) : (error.evidence.wanted ?? 'its target'),
+    label: anchor ?? target?.text,
     step: { type: step.definition.name, args: step.args, touches },
     timeoutMs,
-    hint: subjects.flatMap((subject) => incident.hints.get(subject)).find(({ at }) => at),
+    hint: hint && anchor ? { ...hint, at: hint.guards?.[1 + anchors.indexOf(anchor)]?.box } : hint,
     frame,
     lines: worded(all, frame).filter(({ box }) => box.top < (keyboardTop ?? frame.height)),
     later,

@@ -5,7 +5,7 @@ import { loseBrowser } from '../diagnosis/lose-browser.ts';
 import { brokenPhone } from '../rigs/broken-phone.ts';
 
 /** The CLI rig ends a run that takes much longer than this many scenarios do. */
-const BATCH = 5;
+const BATCH = 3;
 const FLAGS = ['--timeout', '4'];
 
 async function inBatches(items, run) {

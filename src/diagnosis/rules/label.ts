@@ -6,7 +6,7 @@ import { quoted } from '../../core/text.ts';
 import { sketchLikeness } from '../../vision/sketch.ts';
 import type { TextLine } from '../../vision/text.ts';
 import { passingLines } from '../motion.ts';
-import { labelOf, placeOf, plain, sameRow } from '../reading.ts';
+import { labelOf, placeOf, plain, sameRow, titleIn } from '../reading.ts';
 import type { Finding, Rule, Scene } from '../scene.ts';
 import { answersLastInput, layerIn } from './covered.ts';
 
@@ -61,7 +61,8 @@ function changed({ label = '', step }: Scene, text: string, explanation: string,
   const isValue = !step.touches && /\d/.test(label + text);
   return {
     cause: 'label_changed',
-    suspect: isValue ? 'app' : 'scenario',
+    // Other words in an assertion may be just the fault that it is there to catch.
+    suspect: step.touches ? 'scenario' : isValue ? 'app' : undefined,
     explanation,
     suggestion: `${isValue ? 'Check the value. Only if the app is right' : 'If the new wording is meant'}, change the label to ${quoted(text)}.`,
     boxes: box && [box],
@@ -69,15 +70,26 @@ function changed({ label = '', step }: Scene, text: string, explanation: string,
   };
 }
 
+/** A title is nothing to touch, and `Save`, still where it was tapped, is no new spelling of `Saved`. */
+function couldBeIt(scene: Scene): TextLine[] {
+  const { lines, frame, step, inputs } = scene;
+  const { pressed, label = '' } = inputs.at(-1) ?? {};
+  const title = step.touches ? titleIn(lines, frame) : undefined;
+  const heading = lines.find((line) => labelOf(line) === title);
+  const wasTapped = ({ text, box }: TextLine) => pressed && overlaps(pressed, box) && plain(text) === plain(label);
+  return (layerIn(scene)?.front ?? lines).filter((line) => line !== heading && !wasTapped(line));
+}
+
 const bySpelling =
   (least: number): Rule =>
   async (scene) => {
     const { label, wanted, inputs, step } = scene;
     if (label === undefined || scene.error.evidence?.candidates?.length) return undefined;
-    const lines = layerIn(scene)?.front ?? scene.lines;
-    const near = nearestIn(label, lines);
-    if (near && near.score >= least && plain(near.text) + near.text !== plain(label) + label)
-      return changed(scene, near.text, `${wanted} is not there, but ${quoted(near.text)} is.`, near.box);
+    const near = nearestIn(label, couldBeIt(scene));
+    // The label's own words, where they did not count, are negated or not exact: the whole line is what has changed.
+    const text = near && (plain(near.text) === plain(label) ? labelOf(near.line) : near.text);
+    if (text && near.score >= least && text !== label)
+      return changed(scene, text, `${wanted} is not there, but ${quoted(text)} is.`, near.box);
 
     const gone = step.touches ? [] : await passingLines(scene);
     const scrolled =

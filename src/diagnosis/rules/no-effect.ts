@@ -2,6 +2,7 @@ import { quoted } from '../../core/text.ts';
 import { passingLines, showsEffect } from '../motion.ts';
 import { listed, placeOf, screenName } from '../reading.ts';
 import type { Finding, PastInput, Rule } from '../scene.ts';
+import { LAYOUT, layoutKept } from './label.ts';
 
 const isScroll = ({ gesture }: PastInput): boolean => gesture?.kind === 'scroll';
 
@@ -42,7 +43,9 @@ export const lastInputIdle: Rule = async (scene) => {
 
 /** An earlier tap that left the screen as it was, though the steps after it went through. */
 export const earlierInputIdle: Rule = (scene) => {
-  const { inputs } = scene;
+  const { inputs, step } = scene;
+  // A wrong value may follow from a lost tap. A control that is missing from its compiled screen hardly does.
+  if (step.touches && (layoutKept(scene) ?? 0) >= LAYOUT.same) return undefined;
   const idle = inputs.findLast((input, i) => {
     const next = inputs[i + 1];
     const comparable = input.pressed && !input.before?.rows && next?.kind === 'touch' && next.before && !next.before.rows;

@@ -42,7 +42,7 @@ function drawBox(box: Box, size: Size): SVGElement {
 /** A frame with its gestures drawn on, and an outline around each of `boxes`, which are in the screen's pixels. */
 export function renderScreen(frame: StepFrame, alt: string, showPicture: ShowPicture, boxes: Box[] = []): HTMLElement {
   const { width, height, gestures = [] } = frame;
-  const image = h('img', { alt, loading: 'lazy', decoding: 'async' });
+  const image = h('img', { alt, loading: 'lazy' });
   showPicture(image, frame.path);
   const overlay = svg(
     'svg',
