@@ -14,14 +14,16 @@ const quick = BREAKAGES.filter((each) => each.quick !== undefined).map(({ steps,
 }));
 const [renamed] = quick;
 
+const SUITE_MS = 400_000;
+
 let phone;
 let run;
 beforeAll(async () => {
-  phone = brokenPhone(quick);
+  phone = brokenPhone(quick, { timeoutMs: SUITE_MS });
   expect((await phone.start('compile', [renamed])).exit).toBe(0);
   phone.breakAll();
   run = await phone.test(quick, ['--junit', 'run.xml', '--agent']);
-});
+}, SUITE_MS);
 
 test.each(quick.map((each, index) => ({ ...each, index })))('$cause', ({ cause, says = '', index, mends = false }) => {
   const { status, diagnosis, warnings } = run.scenarios[index];

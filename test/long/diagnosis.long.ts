@@ -4,31 +4,19 @@ import { BREAKAGES } from '../diagnosis/breakages.ts';
 import { loseBrowser } from '../diagnosis/lose-browser.ts';
 import { brokenPhone } from '../rigs/broken-phone.ts';
 
-/** The CLI rig ends a run that takes much longer than this many scenarios do. */
-const BATCH = 3;
-const FLAGS = ['--timeout', '4'];
-
-async function inBatches(items, run) {
-  const results = [];
-  for (let start = 0; start < items.length; start += BATCH) results.push(...(await run(items.slice(start, start + BATCH))));
-  return results;
-}
-
 test('90% of seeded breakages get the right cause, and every suggested edit makes its scenario pass', async () => {
+  // BREAKAGES=<regex> runs some of them.
   const breakages = BREAKAGES.filter(({ name }) => new RegExp(process.env.BREAKAGES ?? '').test(name));
-  const phone = brokenPhone(breakages);
-  const run = async (batch) => (await phone.test(batch, FLAGS)).scenarios;
-  await inBatches(
+  const phone = brokenPhone(breakages, { timeoutMs: 1_800_000 });
+  const run = async (chosen) => (await phone.test(chosen, ['--timeout', '4'])).scenarios;
+  const { exit, stdout } = await phone.start(
+    'compile',
     breakages.filter(({ compiled }) => compiled),
-    async (batch) => {
-      const { exit, stdout } = await phone.start('compile', batch);
-      expect(exit, stdout).toBe(0);
-      return [];
-    },
   );
+  expect(exit, stdout).toBe(0);
   phone.breakAll();
 
-  const results = await inBatches(breakages, run);
+  const results = await run(breakages);
   const verdicts = [
     ...breakages.map((breakage, i) => ({ ...breakage, ...results[i].diagnosis, wanted: breakage.cause, result: results[i] })),
   ];
@@ -42,7 +30,7 @@ test('90% of seeded breakages get the right cause, and every suggested edit make
   // A browser has no keyboard of its own to hide, and the demo phone's is only part of the page.
   const edited = verdicts.filter(({ diff }) => diff && !diff.includes('hide_keyboard'));
   for (const { diff } of edited) execFileSync('patch', ['-p0'], { cwd: phone.cwd, input: diff });
-  const statuses = await inBatches(edited, run);
+  const statuses = await run(edited);
   const mended = edited.filter((_, i) => statuses[i].status === 'passed').map(({ name }) => name);
   const right = verdicts.filter(isRight).length;
   console.log(`${right} of ${verdicts.length} causes right; ${mended.length} of ${edited.length} edits pass`);

@@ -28,7 +28,7 @@ const spinner = () => Demo.h('span.spinner');
  * A project with a copy of the demo phone, and one scenario for each breakage: `{ name, app, steps, query, script }`.
  * The phone is sound until `breakAll`; after that, each scenario meets its own breakage.
  */
-export function brokenPhone(breakages) {
+export function brokenPhone(breakages, { timeoutMs } = {}) {
   const cwd = scratch();
   const write = (path, text) => writeFileSync(join(cwd, path), text);
   cpSync(packageFile('examples/demo-phone'), join(cwd, 'phone'), { recursive: true });
@@ -41,7 +41,11 @@ export function brokenPhone(breakages) {
   }
 
   const start = (command, chosen, flags = [], env = {}) =>
-    mirroir([command, ...chosen.map(({ name }) => `${name}.yaml`), '--device', 'web:phone/index.html', ...flags], { cwd, env });
+    mirroir([command, ...chosen.map(({ name }) => `${name}.yaml`), '--device', 'web:phone/index.html', ...flags], {
+      cwd,
+      env,
+      timeoutMs,
+    });
   const results = () => JSON.parse(readFileSync(join(cwd, 'run.json'), 'utf8')).scenarios;
   return {
     cwd,
