@@ -72,7 +72,10 @@ export async function guardedRun(
         current = others.get(name)!;
         return current.session;
       },
-      beforeStep: (scope, step, session) => guard.beforeStep(scope, step, session),
+      beforeStep(scope, step, session) {
+        if (handset.halting) progress.signal.throwIfAborted();
+        return guard.beforeStep(scope, step, session);
+      },
     });
     current.lost ||= hasCode(outcome.error, 'device_lost');
     let refusal: MirroirError | undefined;

@@ -63,6 +63,8 @@ export class Handset {
   readonly onInput = new Set<(input: SentInput) => void>();
   /** The device has gone. Its owner connects again on the next `open`. */
   lost = false;
+  /** An emergency stop is under way. */
+  halting = false;
   #runs = 0;
 
   constructor(owner: Owner, session: Session) {
@@ -122,6 +124,13 @@ export class Handset {
   /** Cancels what runs and what waits. It resolves once the finger is up. */
   stop(): Promise<void> {
     return this.queue.stop(new MirroirError('interrupted', 'Stopped'));
+  }
+
+  /** As `stop`, but not even a scenario's `after` steps run. */
+  async halt(): Promise<void> {
+    this.halting = true;
+    await this.stop();
+    this.halting = false;
   }
 
   /** For its owner, which then closes the device. */

@@ -49,6 +49,7 @@ const TOOLS: Record<Reach, string[]> = {
     'list_scenarios',
     'get_scenario',
     'ui_dump',
+    'get_marked_frame',
     'switch_target',
   ],
   flow: ['run_steps', 'run_scenario', 'run'],

@@ -11,9 +11,9 @@ import type { Scope, Session } from '../device/session.ts';
 import type { Target } from '../device/target.ts';
 import { HintBook } from '../replay/book.ts';
 import { Executor } from '../runner/executor.ts';
-import { runScenario } from '../runner/scenario.ts';
+import { runScenario, type ScenarioOptions } from '../runner/scenario.ts';
 import { findScenarios } from '../scenario/find.ts';
-import { loadScenario } from '../scenario/load.ts';
+import { loadScenario, type Scenario } from '../scenario/load.ts';
 import { refuseProblems } from '../scenario/problems.ts';
 import type { Step } from '../steps/definition.ts';
 import { planOf, targetsOf } from '../steps/inspect.ts';
@@ -33,13 +33,15 @@ export interface RunOptions {
   onEvent?: Emit;
 }
 
-export interface ScenarioRun extends Pick<RunOptions, 'onEvent'> {
+export interface ScenarioRun extends Pick<RunOptions, 'onEvent'>, Pick<ScenarioOptions, 'explain'> {
   /** A name or a path, as `mirroir test` takes. With `text`, the path that it would have. */
   scenario: string;
   /** Its YAML, when that is not to be read from the file. */
   text?: string;
   /** As `-e`. */
   env?: Record<string, string>;
+  /** Narrows it to some of its steps, which then run live on the device as it stands. */
+  part?(scenario: Scenario): Scenario;
 }
 
 /** One caller's exclusive use of a handset. */
@@ -121,7 +123,7 @@ export class Turn {
     });
   }
 
-  async runScenario({ scenario: name, text, env = {}, onEvent }: ScenarioRun): Promise<ScenarioResult> {
+  async runScenario({ scenario: name, text, env = {}, onEvent, part, explain }: ScenarioRun): Promise<ScenarioResult> {
     const { owner, session, history } = this.handset;
     const { workspace, options, guard } = owner;
     const { cwd, secrets, settings } = workspace;
@@ -129,8 +131,9 @@ export class Turn {
     const file = text === undefined ? oneScenario(workspace, name) : resolve(cwd, name);
     guard.confinement?.readable(file);
     const variables = { ...workspace.env, ...options.variables, ...env };
-    const scenario = loadScenario(file, { env: variables, secrets, text, hasModel: options.askModel !== undefined });
-    guard.confinement?.refuseFiles(scenario);
+    const whole = loadScenario(file, { env: variables, secrets, text, hasModel: options.askModel !== undefined });
+    guard.confinement?.refuseFiles(whole);
+    const scenario = part?.(whole) ?? whole;
     refuseProblems(scenario.problems, cwd);
 
     const id = this.#nextRun();
@@ -142,7 +145,7 @@ export class Turn {
       this.#emitter(onEvent),
       async (progress, hooks) => {
         const folder = resolve(cwd, settings.screenshotDir, fileNameOf(secrets.mask(scenario.name)));
-        const compiled = { replay: true, record: false };
+        const compiled = { replay: !part, record: false };
         ran = await runScenario(progress, scenario, session, {
           ...hooks,
           id,
@@ -151,6 +154,8 @@ export class Turn {
           cwd,
           env: workspace.env,
           compiled,
+          resume: part !== undefined,
+          explain,
         });
         const { failure, steps } = ran;
         return { results: steps, error: failure && new MirroirError(failure.code, failure.message, failure) };

@@ -42,7 +42,7 @@ const keyStep = ({ key, modifiers }: KeyPress): WrittenStep => ({
 });
 
 /** Text off a screen must not be read back as a variable. */
-function escaped(step: WrittenStep): WrittenStep {
+export function escaped(step: WrittenStep): WrittenStep {
   const labels: string[] = ['text', ...RELATIONS];
   const replace = (key: string, value: unknown) => (typeof value === 'string' && labels.includes(key) ? literal(value) : value);
   return JSON.parse(JSON.stringify(step, replace));

@@ -89,8 +89,11 @@ async function singleOut(scope: Scope, frame: Frame, base: Target, box: Box, lab
   return undefined;
 }
 
-async function byImage(scope: Scope, frame: Frame, icon: Box, labels: TextLine[]): Promise<Choice | undefined> {
-  const box = clip(grow(icon, Math.max(ICON_MARGIN * pointSize(frame), heightOf(icon) * 0.15)), frame);
+const byImage = (scope: Scope, frame: Frame, icon: Box, labels: TextLine[]) =>
+  imageTarget(scope, frame, clip(grow(icon, Math.max(ICON_MARGIN * pointSize(frame), heightOf(icon) * 0.15)), frame), labels);
+
+/** The target that finds these whole pixels by their picture, if the matcher can. */
+export async function imageTarget(scope: Scope, frame: Frame, box: Box, labels: TextLine[]): Promise<Choice | undefined> {
   const crop = { left: box.left, top: box.top, width: widthOf(box), height: heightOf(box) };
   const png = await (await editPicture(frame)).extract(crop).png().toBuffer();
   const folder = await mkdtemp(join(tmpdir(), 'mirroir-icon-'));

@@ -31,6 +31,8 @@ export interface ScenarioOptions
   env: NodeJS.ProcessEnv;
   /** Whether to use the compiled file, and whether to write it after a pass. */
   compiled: { replay: boolean; record: boolean };
+  /** Starts from the device as it stands, where it would otherwise start afresh. */
+  resume?: boolean;
   video?: boolean;
   /** Whether to keep a picture of each step. */
   frames?: boolean;
@@ -76,7 +78,7 @@ export async function runScenario(
       trail.follow(device);
       device.locale = scenario.locale;
       ocrCallsAtStart.set(device, device.reader.ocrCalls);
-      await scope.within(RESET_MS, 'Preparing the device', (inner) => device.reset(inner));
+      if (!options.resume) await scope.within(RESET_MS, 'Preparing the device', (inner) => device.reset(inner));
     }
     return device;
   };

@@ -43,13 +43,23 @@ export async function webDriver(browser: Browser, { url, viewport, scale, settin
   let tab = await Tab.open(browser, viewport, scale);
   // The start page loads on first use, so that a scenario sees it from its first moment.
   let state: 'empty' | 'untouched' | 'used' = 'empty';
+  /** A watcher's capture may overlap a step's call, and a second navigation would fail the first. */
+  let loading: Promise<void> | undefined;
 
   /** Runs a browser call, and turns Playwright's errors into ours. */
   async function call<T>(progress: Progress, work: () => Promise<T>): Promise<T> {
     try {
-      if (state === 'empty') {
-        await tab.goto(progress, url);
-        state = 'untouched';
+      while (state === 'empty') {
+        const loaded = tab;
+        loading ??= loaded
+          .goto(progress.detached(), url)
+          .then(() => {
+            if (tab === loaded) state = 'untouched';
+          })
+          .finally(() => {
+            loading = undefined;
+          });
+        await progress.race(loading);
       }
       return await progress.race(work());
     } catch (cause) {
