@@ -49,6 +49,7 @@ export const HintSchema = Type.Object(
     ),
     strips: Type.Optional(Type.String({ description: 'The target was absent: a hash of each strip of that screen, as base64.' })),
     stood: Type.Optional(Type.Literal(true, { description: 'The target was there before the previous input too.' })),
+    transition: Type.Optional(Type.Literal(true, { description: 'The previous input changed much of the screen.' })),
     cue: Type.Optional(Rect("Where the previous input's effect showed")),
     waitMs: Type.Optional(
       Type.Integer({ minimum: 0, description: 'How long the app took, rounded up, when that was over half a second.' }),

@@ -117,6 +117,7 @@ export class LiveSearch {
     return {
       ...hint,
       choice: choice || undefined,
+      transition: reaction?.sweptIn(frame) || undefined,
       stood: stood || undefined,
       cue: stood ? reaction.cueIn(frame) : undefined,
       waitMs,

@@ -22,6 +22,9 @@ export interface Input {
   gesture?: Gesture;
 }
 
+const areaIn = (regions: Region[]): number => regions.reduce((sum, { area }) => sum + area, 0);
+const isSweeping = (area: number, frame: Frame): boolean => area * pointSize(frame) ** 2 > 0.03 * areaOf(boxOf(frame));
+
 /** One input, and whether the screen has answered it yet. */
 export class Reaction {
   readonly input: Input;
@@ -60,17 +63,22 @@ export class Reaction {
   isOver(frame: Frame, hint?: Hint, patienceMs = CUE_MS): boolean {
     if (this.predates(frame)) return false;
     const effects = this.#effects(frame);
-    const area = effects.reduce((sum, region) => sum + region.area, 0);
+    const area = areaIn(effects);
     const seen = area >= (this.input.kind === 'text' ? 1 : TICK_AREA);
     if (seen) this.seenAt ??= frame.at;
     const waited = frame.at - this.endedAt;
     const cue = hint?.cue && fromRect(hint.cue);
-    const sweeping = area * pointSize(frame) ** 2 > 0.03 * areaOf(boxOf(frame));
+    const sweeping = isSweeping(area, frame);
     if (cue && this.before && covers(this.before, cue)) {
       return sweeping || this.changes(frame).touches(cue) || waited >= Math.max(EFFECT_MS, Math.min(CUE_MS, patienceMs));
     }
     // A hint with no cue says that this input showed no effect, so a small change is something else.
     return (hint ? sweeping : this.seenAt !== undefined) || waited >= EFFECT_MS;
+  }
+
+  /** Whether much of the screen has changed, as it does in a transition. */
+  sweptIn(frame: Frame): boolean {
+    return isSweeping(areaIn(this.#effects(frame)), frame);
   }
 
   /** Whether this frame differs from the one before the input by more than a scroll bar at its edge. */

@@ -36,6 +36,15 @@ export function rowsFor({ session, hints }: Scope, mine: Hint[]): LookOptions {
   return rows.length ? { rows, needed: bands(needed) } : {};
 }
 
+/** Lets a transition that these hints expect run its course before a capture is paid for. Says whether it did. */
+export async function letTransitionPass({ session, progress }: Scope, hints: Hint[]): Promise<boolean> {
+  const { reaction, screen, pace } = session;
+  const isFirstLook = reaction !== undefined && screen.receivedAt < reaction.endedAt;
+  if (screen.streams || !isFirstLook || !hints.some(({ transition }) => transition)) return false;
+  await progress.sleep(reaction.endedAt + pace.transitionMs - progress.now());
+  return true;
+}
+
 /** Looks for a target by its compiled hints, and says when to give up and read the screen. */
 export class Replay {
   readonly #scope: Scope;
@@ -55,8 +64,16 @@ export class Replay {
     if (!this.#hints.length) this.miss = 'it was not compiled with this label';
   }
 
-  get rows(): LookOptions | undefined {
-    return this.miss ? undefined : rowsFor(this.#scope, this.#hints);
+  /** Captures as little as the guards need, and when they are likely to hold. */
+  async look(): Promise<Frame> {
+    const { session, progress } = this.#scope;
+    if (this.miss) return session.screen.look(progress);
+    const paced = await letTransitionPass(this.#scope, this.#hints);
+    const frame = await session.screen.look(progress, rowsFor(this.#scope, this.#hints));
+    // An app that was slow when compiled says nothing of how long transitions take.
+    if (paced && !this.#hints.some(({ waitMs = 0 }) => waitMs > 1000))
+      session.pace.note(this.#hints.some((hint) => shiftOf(hint, frame, session.drift)));
+    return frame;
   }
 
   /** The target; or a reason to look again; or undefined when the frame must be read. */

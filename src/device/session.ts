@@ -5,6 +5,7 @@ import type { Picture } from '../core/picture.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Secrets } from '../core/secrets.ts';
 import type { TextLine, TextReader } from '../vision/text.ts';
+import { Pace } from './pace.ts';
 import type { Reaction } from './reaction.ts';
 import { Screen } from './screen.ts';
 import type { Target } from './target.ts';
@@ -16,6 +17,7 @@ export class Session {
   readonly reader: TextReader;
   readonly secrets: Secrets;
   readonly screen: Screen;
+  readonly pace = new Pace();
   /** The scenario's `locale`. */
   locale: string | undefined;
   /** The last input. */

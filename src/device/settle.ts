@@ -5,7 +5,7 @@ import { isBlank } from '../vision/pixels.ts';
 import { spanHint, spanHolds } from './hinting.ts';
 import { blankScreen } from './misses.ts';
 import { NotYet, poll } from './poll.ts';
-import { rowsFor } from './replay.ts';
+import { letTransitionPass, rowsFor } from './replay.ts';
 import type { Scope } from './session.ts';
 import { subjectOf } from './target.ts';
 
@@ -71,6 +71,7 @@ export async function readyForInput(scope: Scope, { keys }: { keys: boolean }): 
   const subject = (frame: Frame) => subjectOf(keys ? 'keys' : 'input', [], frame);
   const [hint] = screen.last ? hints.get(subject(screen.last)) : [];
   let answeredAt: number | undefined;
+  await letTransitionPass(scope, hint ? [hint] : []);
   const frame = await poll(scope, timeoutMs, async () => {
     const seen = await screen.look(progress, hint?.cue || (hint && !keys) ? rowsFor(scope, [hint]) : {});
     if (!reaction) return seen;
@@ -87,5 +88,5 @@ export async function readyForInput(scope: Scope, { keys }: { keys: boolean }): 
   const cue = reaction?.cueIn(frame, keys);
   // What was just typed may be a secret, of which not even a hash is kept.
   const span = cue && !frame.rows && reaction?.input.kind !== 'text' ? spanHint(frame, fromRect(cue)) : undefined;
-  hints.keep(subject(frame), frame.rows && hint ? hint : { cue, span });
+  hints.keep(subject(frame), frame.rows && hint ? hint : { transition: reaction?.sweptIn(frame) || undefined, cue, span });
 }

@@ -1,4 +1,5 @@
 import type { Browser, CDPSession, Page } from 'playwright-core';
+import { systemClock } from '../../core/clock.ts';
 import type { Frame } from '../../core/driver.ts';
 import { MirroirError, messageOf } from '../../core/errors.ts';
 import { FrameStream } from '../../core/frame-stream.ts';
@@ -8,6 +9,7 @@ import type { Progress } from '../../core/progress.ts';
 const LOAD_TIMEOUT_MS = 30_000;
 const CAPTURE_TRIES = 20;
 const CAPTURE_TRY_MS = 1000;
+const QUIET_MS = 150;
 const LOG_LINES = 2000;
 
 /** One touch page with storage of its own, and the stream of its frames. */
@@ -19,6 +21,8 @@ export class Tab {
   readonly #scale: number;
   viewport: Size;
   crash: string | undefined;
+  #streamedAt = 0;
+  #shotAt = 0;
 
   private constructor(page: Page, cdp: CDPSession, viewport: Size, scale: number) {
     this.page = page;
@@ -27,6 +31,7 @@ export class Tab {
     this.#scale = scale;
     cdp.on('Page.screencastFrame', ({ data, sessionId }) => {
       cdp.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
+      this.#streamedAt = systemClock.now();
       this.#push(data);
     });
     page.on('console', (message) => this.#note(`${message.type()}: ${message.text()}`));
@@ -56,7 +61,7 @@ export class Tab {
     const page = await browser.newPage({ viewport: null });
     const tab = new Tab(page, await page.context().newCDPSession(page), viewport, scale);
     await Promise.all([tab.resize(viewport), tab.cdp.send('Emulation.setTouchEmulationEnabled', { enabled: true })]);
-    await tab.cdp.send('Page.startScreencast', { format: 'png' });
+    await tab.cdp.send('Page.startScreencast', { format: 'png', sendLastFrame: true });
     return tab;
   }
 
@@ -85,12 +90,15 @@ export class Tab {
 
   async capture(progress: Progress, fresh: boolean): Promise<Frame> {
     const asked = progress.now();
-    if (fresh) await this.#screenshot(progress);
+    // A browser that does not know `sendLastFrame` drops frames when it is busy, an animation's last among them.
+    const unchecked = this.#shotAt < this.#streamedAt && systemClock.now() - this.#streamedAt > QUIET_MS;
+    if (fresh || unchecked) await this.#screenshot(progress);
     return this.frames.latest(progress, () => asked);
   }
 
   /** Puts a newly drawn frame in the stream. The browser refuses or stalls for a moment around a navigation. */
   async #screenshot(progress: Progress): Promise<void> {
+    this.#shotAt = systemClock.now();
     for (let tries = 1; !this.crash && !this.page.isClosed(); tries++) {
       try {
         const { data } = await progress.within(CAPTURE_TRY_MS, 'A screenshot of the page', () =>
