@@ -14,7 +14,7 @@ import { locate } from './locate.ts';
 import { type NotYet, poll } from './poll.ts';
 import { type ScrollOptions, scrollTo } from './scroll.ts';
 import type { Scope, Session } from './session.ts';
-import { readyForInput, restingScreen, settledScreen } from './settle.ts';
+import { finalScreen, readyForInput, restingScreen, settledScreen } from './settle.ts';
 import { withoutSecrets } from './snapshot.ts';
 import { describeTarget, type Purpose, type Target } from './target.ts';
 
@@ -140,6 +140,11 @@ export class Device {
     return restingScreen(this.scope);
   }
 
+  /** The resting screen, safe to save. */
+  async snapshot(): Promise<Picture> {
+    return this.withoutSecrets(await finalScreen(this.scope));
+  }
+
   /** A frame that is safe to save or send. */
   withoutSecrets(frame: Frame): Promise<Picture> {
     return withoutSecrets(this.scope, frame);
@@ -173,6 +178,8 @@ export class Device {
       act: async (send) => {
         // Its effect is told by comparing whole frames.
         if (!session.screen.last || session.screen.last.rows) await session.screen.look(scope.progress);
+        // It may type, or open a search field.
+        session.hasTyped = true;
         await sendInput(scope, { kind: 'touch' }, send);
         const frame = await restingScreen({ ...scope, hints: { ...scope.hints, recording: false } }, 'acted');
         return { changed: session.reaction?.seenAt !== undefined, frame };

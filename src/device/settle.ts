@@ -15,6 +15,7 @@ const VERDICT_LIMIT_MS = 2000;
 /** Enough to tell that a transition or a scroll has ended. */
 const REST_STILL_MS = 60;
 const REST_LIMIT_MS = 1500;
+const FADE_TAIL_MS = 400;
 
 interface SettleOptions {
   stillMs: number;
@@ -60,6 +61,20 @@ export const settledScreen = (scope: Scope, wanted: string): Promise<Frame> =>
 /** The screen once the last input's transition has ended. */
 export const restingScreen = (scope: Scope, subject = 'rest'): Promise<Frame> =>
   settle(scope, subject, { stillMs: REST_STILL_MS, limitMs: REST_LIMIT_MS, restless: true });
+
+/** A resting screen on which the last faint frames of a fade are over too, so that it is the same on every run. */
+export async function finalScreen(scope: Scope): Promise<Frame> {
+  const { session, progress } = scope;
+  const { screen } = session;
+  let frame = await restingScreen(scope);
+  while (screen.stillFor() < FADE_TAIL_MS && !screen.restless().length) {
+    const earlier = frame;
+    await progress.sleep(earlier.at + REST_STILL_MS - progress.now());
+    frame = await screen.look(progress, { fresh: true });
+    if (!Buffer.compare(earlier.data, frame.data) || screen.stillFor() === 0) break;
+  }
+  return frame;
+}
 
 /**
  * Waits until an input that has no target of its own can be sent. Keys also go ahead once a field shows

@@ -10,7 +10,7 @@ export const screenshot = defineStep({
   effect: 'read',
   examples: ['screenshot: receipt', 'screenshot'],
   async run({ device, save }, { name = 'screenshot' }) {
-    const picture = await editPicture(await device.withoutSecrets(await device.rest()));
+    const picture = await editPicture(await device.snapshot());
     const path = await save(
       'screenshot',
       name.replace(/\.png$/i, ''),
