@@ -1,0 +1,124 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { packageFile } from '../../src/core/package-files.ts';
+import { decodePicture } from '../../src/core/picture.ts';
+import { mirroir } from '../rigs/cli.ts';
+import { scratch } from '../rigs/context.ts';
+import { DEMO_PHONE } from '../rigs/phone.ts';
+
+const ROUNDS = Number(process.env.TRUST_ROUNDS ?? 50);
+const SECRET = 'planted-7c41-secret';
+const env = { DEMO_PASSWORD: SECRET };
+const REPORTS = ['--json', 'out/run.json', '--junit', 'out/run.xml', '--html', 'out/run.html', '--screenshot-dir', 'out'];
+
+function demoCopy() {
+  const cwd = scratch();
+  cpSync(packageFile('scenarios/demo'), join(cwd, 'scenarios'), { recursive: true });
+  return cwd;
+}
+
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((entry) =>
+    entry.isFile() ? [join(entry.parentPath, entry.name)] : [],
+  );
+
+/** Every file is whole, and none holds the secret. */
+async function expectSound(cwd, { stdout, stderr }) {
+  expect(stdout + stderr).not.toContain(SECRET);
+  for (const file of filesIn(cwd)) {
+    const content = readFileSync(file, 'latin1');
+    expect(content.includes(SECRET), file).toBe(false);
+    expect(file).toMatch(/\.(yaml|json|xml|html|png|log)$/);
+    if (file.endsWith('.json')) JSON.parse(content);
+    if (file.endsWith('.xml')) expect(content).toMatch(/<\/testsuites>\s*$/);
+    if (file.endsWith('.html')) expect(content).toMatch(/<\/html>\s*$/);
+    if (file.endsWith('.png')) await decodePicture(file);
+  }
+}
+
+test(`${ROUNDS} rounds, live and compiled, with random app delays and busy cores, make the same taps`, async () => {
+  let taps = [];
+  const server = createServer(async (request, response) => {
+    taps.push(await text(request));
+    response.writeHead(200, { 'access-control-allow-origin': '*' }).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const hogs = [0, 1].map(() => spawn(process.execPath, ['-e', 'for (const end = Date.now() + 7.2e6; Date.now() < end; );']));
+  onTestFinished(() => {
+    for (const hog of hogs) hog.kill();
+    server.close().closeAllConnections();
+  });
+  const cwd = demoCopy();
+  async function round(seed, jitter, ...args) {
+    taps = [];
+    const device = `web:${DEMO_PHONE}?log=http://127.0.0.1:${server.address().port}/&jitter=${jitter}&seed=${seed}`;
+    const run = await mirroir([...args, '--device', device], { cwd, env });
+    expect(run.exit, `seed ${seed}: ${run.stdout}`).toBe(0);
+    await expectSound(cwd, run);
+    return taps;
+  }
+  const wanted = await round(0, 0, 'compile', 'scenarios');
+  expect(wanted).not.toContain('(nothing)');
+  for (let seed = 1; seed <= ROUNDS; seed++) {
+    expect(await round(seed, 400, 'test', '--no-compiled', ...REPORTS), `live, seed ${seed}`).toEqual(wanted);
+    expect(await round(seed, 400, 'test', ...REPORTS), `compiled, seed ${seed}`).toEqual(wanted);
+  }
+});
+
+const childrenOf = (pid) =>
+  execFileSync('ps', ['-e', '-o', 'pid=,ppid='], { encoding: 'utf8' })
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/).map(Number))
+    .flatMap(([child, parent]) => (parent === pid ? [child] : []));
+
+function isAlive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+test.each(
+  fc.sample(fc.tuple(fc.constantFrom('Ctrl-C', 'a killed browser'), fc.integer({ min: 0, max: 6000 })), {
+    seed: 5,
+    numRuns: Math.ceil(ROUNDS / 2),
+  }),
+)('%s, %i ms into a run, leaves whole reports and no process', async (fault, ms) => {
+  const cwd = demoCopy();
+  const run = mirroir(['test', '--update-compiled', '--repeat-each', '5', '-v', '--device', `web:${DEMO_PHONE}`, ...REPORTS], {
+    cwd,
+    env,
+  });
+  await expect.poll(() => childrenOf(run.child.pid), { timeout: 60_000 }).not.toEqual([]);
+  await sleep(ms);
+  const children = childrenOf(run.child.pid);
+  if (fault === 'Ctrl-C') run.child.kill('SIGINT');
+  else for (const pid of children) process.kill(pid, 'SIGKILL');
+  const ended = await run;
+  expect(ended.exit, ended.stdout + ended.stderr).toBe(fault === 'Ctrl-C' ? 130 : 3);
+  expect(['json', 'xml', 'html'].filter((kind) => !existsSync(join(cwd, `out/run.${kind}`)))).toEqual([]);
+  await expectSound(cwd, ended);
+  expect(children.filter(isAlive)).toEqual([]);
+});
+
+test.skipIf(process.platform !== 'linux' || process.getuid() !== 0).each([4, 40, 120])(
+  'a disk that is full after %i KB is exit 3, with no half-written file',
+  async (size) => {
+    const cwd = demoCopy();
+    const out = join(cwd, 'out');
+    mkdirSync(out);
+    execFileSync('mount', ['-t', 'tmpfs', '-o', `size=${size}k`, 'tmpfs', out]);
+    onTestFinished(() => execFileSync('umount', [out]));
+    const run = await mirroir(['test', '--device', `web:${DEMO_PHONE}`, ...REPORTS], { cwd, env });
+    expect([run.exit, run.stdout + run.stderr]).toEqual([3, expect.stringContaining('ENOSPC')]);
+    await expectSound(cwd, run);
+  },
+);
