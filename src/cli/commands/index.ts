@@ -18,5 +18,6 @@ export const commands: Record<string, [summary: string, load: () => Promise<{ de
   run: ['run a JavaScript file with a device ready', () => import('./run.ts')],
   do: ['have a model reach a goal, and save its path as a scenario', () => import('./do.ts')],
   mcp: ['serve the devices to an agent over MCP', () => import('./mcp.ts')],
+  studio: ['watch, control and write scenarios on a local web page', () => import('./studio.ts')],
   'merge-reports': ["join the shards' JSON reports", () => import('./merge-reports.ts')],
 };

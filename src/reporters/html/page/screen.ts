@@ -15,7 +15,7 @@ function arrowHead(from: Point, to: Point, length: number): Point[] {
   return [barb(0.5), to, barb(-0.5)];
 }
 
-function drawGesture(gesture: Gesture, size: Size): SVGElement {
+export function drawGesture(gesture: Gesture, size: Size): SVGElement {
   const radius = FINGER * Math.min(size.width, size.height);
   const path = (strokesOf(gesture, 0)[0] ?? []).map((point) => toPixels(point, size));
   const [start = { x: 0, y: 0 }] = path;
