@@ -1,14 +1,21 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, relative } from 'node:path';
 import { MirroirError, messageOf } from './errors.ts';
 
-/** Writes the whole file or none of it, making its folder first. */
+/** Writes the whole file or none of it, making its folder first. (write-file-atomic takes a short write on a full disk for a whole one.) */
 export async function writeWhole(path: string, data: string | Buffer, options: { mode?: number } = {}): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
+  let draft: string | undefined;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, data, options);
+    const old = await stat(path).catch(() => undefined);
+    // A pipe or /dev/stdout cannot be replaced.
+    if (old && !old.isFile()) return await writeFile(path, data);
+    const file = old ? await realpath(path) : path;
+    draft = `${file}.${crypto.randomUUID().slice(0, 8)}.part`;
+    await writeFile(draft, data, { mode: options.mode ?? old?.mode, flush: true });
+    await rename(draft, file);
   } catch (cause) {
+    if (draft) await rm(draft, { force: true }).catch(() => {});
     throw new MirroirError('setup', `Cannot write ${path}: ${messageOf(cause)}`, {
       cause,
       hint: 'Check that the folder can be written to and the disk is not full.',

@@ -35,11 +35,11 @@ async function expectSound(cwd, { stdout, stderr }) {
   for (const file of filesIn(cwd)) {
     const content = readFileSync(file, 'latin1');
     expect(content.includes(SECRET), file).toBe(false);
-    expect(file).toMatch(/\.(yaml|json|xml|html|png|log)$/);
+    expect(file).toMatch(/\.(yaml|json|xml|html|png|jpg|log)$/);
     if (file.endsWith('.json')) JSON.parse(content);
     if (file.endsWith('.xml')) expect(content).toMatch(/<\/testsuites>\s*$/);
     if (file.endsWith('.html')) expect(content).toMatch(/<\/html>\s*$/);
-    if (file.endsWith('.png')) await decodePicture(file);
+    if (/\.(png|jpg)$/.test(file)) await decodePicture(file);
   }
 }
 
