@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Diagnosis } from '../core/diagnosis.ts';
 import { messageOf, toMirroirError } from '../core/errors.ts';
 import { decodeText, displayPath } from '../core/files.ts';
@@ -16,7 +16,9 @@ import type { Edit, Scene } from '../diagnosis/scene.ts';
 import type { Model } from '../models/model.ts';
 import type { Incident } from '../runner/evidence.ts';
 import type { Fault } from '../runner/executor.ts';
+import { LIMITS } from '../scenario/limits.ts';
 import { stepsOf } from '../scenario/load.ts';
+import { readLimited, sha256 } from '../scenario/source.ts';
 import { marksOf } from '../steps/fields.ts';
 import { labelsFor, planOf, titleOf } from '../steps/inspect.ts';
 import { sceneOf } from './scene.ts';
@@ -32,8 +34,10 @@ export interface Adviser {
 /** The step's YAML and the edit to it, unless either could show a secret. */
 function inSource({ cwd, secrets }: Workspace, { scenario }: Incident, { step }: Fault, edit?: Edit, label?: string) {
   const { definition, location } = step;
-  if (planOf(step).types !== undefined) return {};
-  const text = new ScenarioText(decodeText(readFileSync(location.file)));
+  const bytes = existsSync(location.file) ? readLimited(location.file, LIMITS.fileBytes) : undefined;
+  // The file may have been edited during the run, or the scenario given as text.
+  if (!bytes || sha256(bytes) !== scenario.sources.get(location.file) || planOf(step).types !== undefined) return {};
+  const text = new ScenarioText(decodeText(bytes));
   const sharing = stepsOf(scenario).filter(
     (other) => label !== undefined && other.location.file === location.file && labelsFor(other).includes(label),
   );

@@ -16,16 +16,20 @@ import { planOf, targetsOf, titleOf } from '../steps/inspect.ts';
 
 /** Uneven, so that no spinner's turn matches them all. */
 const LOOK_GAPS_MS = [90, 130, 170];
-const ASK_MS = 3000;
+const ASK_MS = 8000;
 /** The searches under which a target's hint may have been kept. */
 const SEARCHES = ['touch', 'see', 'scroll', 'is touch', 'is see'];
 
-async function laterLooks(progress: Progress, { screen }: Session): Promise<Frame[]> {
+/** As many as the device gives in time. */
+async function laterLooks(outer: Progress, { screen }: Session): Promise<Frame[]> {
   const looks: Frame[] = [];
-  for (const gap of LOOK_GAPS_MS) {
-    await progress.sleep(gap);
-    looks.push(await screen.look(progress, { fresh: true }));
-  }
+  const look = async (progress: Progress) => {
+    for (const gap of LOOK_GAPS_MS) {
+      await progress.sleep(gap);
+      looks.push(await screen.look(progress, { fresh: true }));
+    }
+  };
+  await outer.within(ASK_MS, 'Looking again', look).catch(() => {});
   return looks;
 }
 
@@ -55,9 +59,9 @@ export async function sceneOf(progress: Progress, incident: Incident, fault: Fau
   const samples = screen.samples.filter(({ at }) => at <= frame.at);
   const launched = trail.launch?.session === session ? trail.launch : undefined;
   const app = launched && planOf(launched.step).app;
-  const [all, later = [], keyboard, frontApp, meantApp] = await Promise.all([
+  const [all, later, keyboard, frontApp, meantApp] = await Promise.all([
     readAll(frame),
-    ask((inner) => laterLooks(inner, session)),
+    laterLooks(progress, session),
     ask((inner) => driver.keyboardTop?.(inner)),
     ask((inner) => driver.currentApp?.(inner)),
     ask((inner) => (app ? driver.resolveApp?.(inner, app) : undefined)),

@@ -86,7 +86,7 @@ export function consoleReporter({ terminal, evidence, html }: ReportOptions): Re
           ]
         : []),
       ...(failure ? ['', paint.red(printable(failure.message)), ...(failure.hint ? [printable(failure.hint)] : [])] : []),
-      ...(!evidence && scenarios.some(({ diagnosis }) => diagnosis?.diff)
+      ...(evidence === false && scenarios.some(({ diagnosis }) => diagnosis?.diff)
         ? ['', dim('--agent prints the evidence and a suggested edit.')]
         : []),
       ...(html ? ['', `Report: ${printable(html)}`] : []),

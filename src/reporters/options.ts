@@ -7,7 +7,7 @@ export interface Sink {
 export interface ReportOptions {
   /** Results go to `stdout`, progress to `stderr`. */
   terminal?: { stdout: Sink; stderr: Sink; colour: boolean; verbose: boolean };
-  /** Whether the terminal gets all of a diagnosis, not only its cause. */
+  /** Whether the terminal gets all of a diagnosis, not only its cause. Unset for a command with no `--agent`. */
   evidence?: boolean;
   /** The files to write. */
   json?: string;

@@ -26,6 +26,8 @@ interface Waiting {
 
 interface FrameOptions {
   folder: string;
+  /** A frame that came before this clock time is another scenario's. */
+  startedAt: number;
   display(path: string): string;
   warn(message: string): void;
 }
@@ -43,8 +45,8 @@ function withGreyGaps(frame: Frame): Frame {
 export class StepFrames {
   readonly #options: FrameOptions;
   readonly #waiting: Waiting[] = [];
-  /** Steps such as `type`, which are best shown by the next look at the screen. */
-  #unshown: StepResult[] = [];
+  /** Steps such as `type`, which are best shown by the next look at the screen, and what each has to show without one. */
+  #unshown: { result: StepResult; session: Session; since: number; fallback: Frame | undefined }[] = [];
   #count = 0;
 
   constructor(options: FrameOptions) {
@@ -53,25 +55,33 @@ export class StepFrames {
 
   /** `input` is the last that the step sent, if it sent any. */
   async add(progress: Progress, session: Session, result: StepResult, input: SentInput | undefined): Promise<void> {
-    if (result.steps?.length && result.status !== 'failed') return;
-    const { before, input: { gesture } = {} } = (result.status !== 'failed' && input?.reaction) || {};
-    const frame = before ?? session.screen.last;
-    if (frame) {
-      for (const earlier of this.#unshown.splice(0)) this.#attach(earlier, session, frame);
+    const failed = result.status === 'failed';
+    if (result.steps?.length && !failed) return;
+    const sent = failed ? undefined : input?.reaction;
+    const seen = sent ? sent.before : session.screen.last;
+    const frame = session.screen.receivedAt >= this.#options.startedAt ? seen : undefined;
+    this.#unshown = this.#unshown.filter((earlier) => {
+      const shows = frame && earlier.session === session && frame.at >= earlier.since;
+      if (shows) this.#attach(earlier.result, session, frame);
+      return !shows;
+    });
+    const gesture = sent?.input.gesture;
+    const since = session.reaction?.startedAt ?? 0;
+    if (frame && (failed || gesture || frame.at >= since))
       this.#attach(result, session, frame, gesture && { gestures: [gesture] });
-    }
-    if (input && !gesture && result.status !== 'failed') this.#unshown = [result];
+    else if (!gesture) this.#unshown.push({ result, session, since, fallback: frame });
     while (this.#waiting.reduce((sum, each) => sum + each.frame.data.length, 0) > WAITING_BYTES) await this.#saveOldest(progress);
   }
 
   async finish(progress: Progress): Promise<void> {
+    for (const { result, session, fallback } of this.#unshown.splice(0)) if (fallback) this.#attach(result, session, fallback);
     await Promise.all(this.#waiting.splice(0).map((waiting) => this.#save(progress, waiting)));
   }
 
   #attach(result: StepResult, session: Session, frame: Frame, more?: Partial<StepFrame>): void {
     const { folder, display, warn } = this.#options;
-    let kept = this.#waiting.at(-1);
-    if (kept?.frame.data !== frame.data) {
+    let kept = this.#waiting.find((each) => each.frame.data === frame.data && each.frame.rows === frame.rows);
+    if (!kept) {
       if (this.#count >= MOST_FRAMES && result.status !== 'failed') {
         warn(`Only the first ${MOST_FRAMES} frames are kept.`);
         return;

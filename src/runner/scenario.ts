@@ -71,7 +71,7 @@ export async function runScenario(
   });
 
   const trail = new Trail();
-  const frames = options.frames ? new StepFrames({ folder, display, warn }) : undefined;
+  const frames = options.frames ? new StepFrames({ folder, startedAt, display, warn }) : undefined;
   const ocrCallsAtStart = new Map<Session, number>();
   const enter = async (scope: Progress, device: Session) => {
     if (!ocrCallsAtStart.has(device)) {

@@ -49,6 +49,7 @@ try {
     html.push(await timed(() => mirroir('test', 'shop.yaml', ...device, '--json', 'run.json', '--html', 'run.html')));
   }
 
+  const { ocrCalls } = JSON.parse(readFileSync(join(cwd, 'run.json'), 'utf8')).scenarios[0];
   writeLargeRun();
   await mirroir('merge-reports', 'large.json', '--html', 'large.html');
   const browser = await chromium.launch({ executablePath: await findBrowser(process.env.MIRROIR_BROWSER, process.env) });
@@ -65,6 +66,7 @@ try {
   console.table({
     'compiled run': `${Math.round(median(plain))} ms`,
     'with --html': `${Math.round(median(html))} ms (${(100 * cost).toFixed(1)}% more; goal ${100 * GOALS.cost}%)`,
+    'its OCR calls': ocrCalls,
     [`${SCENARIOS} scenarios`]: `${Math.round(statSync(join(cwd, 'large.html')).size / 2 ** 20)} MiB`,
     'list shown': `${Math.round(listMs)} ms (goal ${GOALS.openMs} ms)`,
     'every picture loaded': `${Math.round(allMs)} ms`,

@@ -5,9 +5,13 @@ import { movingPlaces } from '../motion.ts';
 import { placeOf } from '../reading.ts';
 import type { Finding, Rule, Scene } from '../scene.ts';
 
+const WAITING =
+  'please wait|one moment|just a moment|loading|chargement|cargando|carregando|wird geladen|загрузка|加载中|読み込み中';
+/** These count only before an ellipsis: without one they may be a heading. */
+const WORKING =
+  '(sign|logg|connect|sav|send|process|fetch|search|updat|upload|download|sync|verify|prepar|check|start|submitt|install|refresh)ing';
 /** OCR may read a spinner as a letter before the words. */
-const BUSY =
-  /^(\S{1,2} )?((please wait|one moment|just a moment|loading|chargement|cargando|carregando|wird geladen)\b.{0,12}$|\p{L}+ing\b.{0,24}(\.{2,}|…)$|加载中|読み込み中|загрузка)/iu;
+const BUSY = new RegExp(`^(\\S{1,2} )?((${WAITING})(?!.*(fail|error)).{0,12}|${WORKING}.{0,24}(\\.{2,}|…))$`, 'iu');
 const SPINNER_POINTS = 120;
 /** A screen with no more lines than this is a placeholder, whatever moves on it. */
 const FEW_LINES = 3;

@@ -31,6 +31,8 @@ export class Wall {
   /** What each tile was drawn from. */
   #drawn: string[] = [];
   #current = 0;
+  /** The step last enlarged. Closing the viewer gives the focus back to the one that opened it, which may be another. */
+  #viewed = 0;
 
   constructor(showPicture: ShowPicture = (image, path) => image.setAttribute('src', path)) {
     this.#showPicture = showPicture;
@@ -41,7 +43,7 @@ export class Wall {
       this.#select(this.#current + move);
     });
     this.#viewer.addEventListener('click', ({ target }) => target === this.#viewer && this.#viewer.close());
-    this.#viewer.addEventListener('close', () => this.#buttons[this.#current]?.focus());
+    this.#viewer.addEventListener('close', () => this.#buttons[this.#viewed]?.focus());
   }
 
   /** Shows these steps. Call it again as a run goes on: only the tiles that changed are drawn again. */
@@ -109,6 +111,7 @@ export class Wall {
   }
 
   #view({ step, number }: Tile): void {
+    this.#viewed = this.#current;
     const { status, title, file, line, durationMs, healReason, message, frame } = step;
     const control = (label: string, act: () => void) => {
       const button = h('button', { type: 'button', class: 'control' }, label);
