@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    provide: { cliTimeoutMs: 110_000 },
     maxWorkers: 2,
     globalSetup: 'test/rigs/global-setup.ts',
   },

@@ -20,7 +20,9 @@ describe.skipIf(lacksAppium)('through a real Appium server', () => {
   }
 
   test.each(demoScenarios())('%s passes live and compiled', async (file) => {
-    await (await open()).passLiveAndCompiled(file);
+    const { appium, passLiveAndCompiled } = await open();
+    expect(await passLiveAndCompiled(file)).toMatchObject({ ocrCalls: 0 });
+    expect(await appium.sessions()).toEqual([]);
   });
 
   test("a browser's other steps work, and each scenario starts afresh", async () => {
@@ -57,7 +59,7 @@ test('a key that the server repeats reaches no output', async () => {
   onTestFinished(cloud.close);
   const { cwd, write, run } = demoProject(
     { type: 'appium' },
-    { MIRROIR_APPIUM_CAPABILITIES: '{"platformName":"Android"}', WDIO_LOG_LEVEL: 'trace' },
+    { env: { MIRROIR_APPIUM_CAPABILITIES: '{"platformName":"Android"}', WDIO_LOG_LEVEL: 'trace' } },
   );
   write('home.yaml', 'home');
   const reports = ['--json', 'out/r.json', '--junit', 'out/r.xml'];
@@ -110,7 +112,7 @@ stereotype = '{"browserName": "chrome"}'
     capabilities: PHONE_BROWSER,
     url: DEMO_PHONE,
   };
-  const results = await demoProject(target, { GRID_KEY: 'grid-k3y' }).passTest(...demoScenarios());
+  const results = await demoProject(target, { env: { GRID_KEY: 'grid-k3y' } }).passTest(...demoScenarios());
   expect(results).toHaveLength(demoScenarios().length);
   expect(new Set(results.map(({ device }) => device)).size).toBe(2);
   const { nodes } = await grid.ask('/status');

@@ -13,24 +13,26 @@ async function start(state = {}) {
 async function simulator(state = {}) {
   const wda = await start({ isSimulator: true, name: SIMULATOR.name, ...state });
   const { env } = toolbox(scratch(), { fake: ['xcrun', 'plutil'], simulators: [SIMULATOR], apps: await wda.apps() });
-  return demoProject({ type: 'ios', address: SIMULATOR.udid }, { ...env, MIRROIR_WDA_PORT: `${wda.port}` });
+  return demoProject({ type: 'ios', address: SIMULATOR.udid }, { env: { ...env, MIRROIR_WDA_PORT: `${wda.port}` } });
 }
 
 async function phone(options = {}, state = {}) {
   const wda = await start(state);
-  return { wda, ...demoProject({ type: 'ios', address: wda.url, ...options }, { PATH: scratch() }) };
+  return { wda, ...demoProject({ type: 'ios', address: wda.url, ...options }, { env: { PATH: scratch() } }) };
 }
 
 test.each(demoScenarios())('%s passes on a simulator, live and compiled', async (file) => {
-  await (await simulator()).passLiveAndCompiled(file);
+  expect(await (await simulator()).passLiveAndCompiled(file)).toMatchObject({ ocrCalls: 0 });
 });
 
 test.each(demoScenarios())('%s passes on a phone with a slow stream and no app list, live and compiled', async (file) => {
-  await (await phone({ streamLagMs: 400 }, { lagMs: 300, scale: 3 })).passLiveAndCompiled(file);
+  expect(await (await phone({ streamLagMs: 400 }, { lagMs: 300, scale: 3 })).passLiveAndCompiled(file)).toMatchObject({
+    ocrCalls: 0,
+  });
 });
 
 test('a scenario passes on screenshots alone', async () => {
-  await (await phone({}, { video: 'off' })).passLiveAndCompiled('settings.yaml');
+  expect(await (await phone({}, { video: 'off' })).passLiveAndCompiled('settings.yaml')).toMatchObject({ ocrCalls: 0 });
 });
 
 test('a booted simulator is among the devices', async () => {

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
+import { inject } from 'vitest';
 import { packageFile } from '../../src/core/package-files.ts';
 import { scratch } from './context.ts';
 
 /** Starts the built CLI with a home folder of its own. Await it for `{ exit, stdout, stderr }`; `.child` is the process. */
-export function mirroir(args, { cwd = scratch(), env = {}, input = '', timeoutMs = 110_000 } = {}) {
+export function mirroir(args, { cwd = scratch(), env = {}, input = '', timeoutMs = inject('cliTimeoutMs') } = {}) {
   const child = spawn(process.execPath, [packageFile('dist/cli/main.js'), ...args], {
     cwd,
     env: { ...process.env, HOME: scratch(), NO_COLOR: '1', ...env },

@@ -4,6 +4,7 @@ import { Progress } from '../../../src/core/progress.ts';
 import android from '../../../src/drivers/android/index.ts';
 import { openAndroid, startAdbServer } from '../../rigs/android/index.ts';
 import { driverContext } from '../../rigs/context.ts';
+import { PROBE } from '../../rigs/phone.ts';
 
 export const progress = new Progress();
 /** Output of real phones, which is not part of the project. */
@@ -39,4 +40,12 @@ export function useAdbServer() {
   });
   afterAll(() => suite.server?.close());
   return suite;
+}
+
+/** What the contract suite works on. */
+export async function openProbe(orientation) {
+  const rig = await openAndroid({ url: PROBE });
+  const driver = await android.connect(progress, targetOf(rig.serial), driverContext({ env: rig.env }));
+  if (orientation) await driver.rotate(progress, orientation);
+  return { definition: android, driver, report: () => rig.glass.page.evaluate('report()'), close: rig.close };
 }

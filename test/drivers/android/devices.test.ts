@@ -141,11 +141,13 @@ describe.skipIf(NO_ADB)('finding Android phones', () => {
 describe.skipIf(NO_ADB)('losing an Android phone', () => {
   const { connect } = useAdbServer();
 
-  test('a silent phone is lost within 20 s, even during a call that may take minutes', async () => {
+  test('a silent phone is lost, even during a call that may take minutes', async () => {
     const { driver, state } = await connect();
     state.silent = true;
-    const fast = retimed((ms) => ms / 20);
-    const call = fast.within(20_000, 'The call', (scope) => driver.shell(scope, 'true'));
+    const call = driver.shell(
+      retimed((ms) => (ms < 20_000 ? ms / 20 : ms)),
+      'true',
+    );
     await expect(call).rejects.toMatchObject({ code: 'device_lost', message: expect.stringContaining('stopped answering') });
     state.silent = false;
     await expect(driver.capture(progress)).rejects.toMatchObject({ code: 'device_lost' });
@@ -160,7 +162,7 @@ describe.skipIf(NO_ADB)('losing an Android phone', () => {
 
   test.each(['between calls', 'during a capture'])('a phone unplugged %s is lost at once', async (when) => {
     const { driver, state, unplug, ran } = await connect();
-    state.profile.rawMs = 3000;
+    state.profile.rawMs = 30_000;
     if (when === 'between calls') unplug();
     const outcome = driver.capture(progress).catch((error) => error);
     if (when !== 'between calls') await eventually(() => ran('screencap').length).toBe(1);

@@ -1,34 +1,8 @@
 import { describe } from 'vitest';
-import { Progress } from '../../../src/core/progress.ts';
-import definition from '../../../src/drivers/window/index.ts';
-import { driverContext } from '../../rigs/context.ts';
-import { lacksDesktop, openDesktop } from '../../rigs/desktop/x11.ts';
-import { PROBE } from '../../rigs/phone.ts';
+import { lacksDesktop } from '../../rigs/desktop/x11.ts';
 import { driverContract } from '../contract.ts';
-
-/** With `disturbed`, before each call the window moves, and another one covers it and takes the focus. */
-async function open(disturbed) {
-  const desktop = await openDesktop();
-  const { page, id } = await desktop.showPage({ url: PROBE, title: 'Probe' });
-  const target = { name: 'window:Probe', driver: 'window', address: 'Probe', options: {} };
-  const driver = await definition.connect(new Progress(), target, driverContext({ env: desktop.env }));
-  if (disturbed) {
-    desktop.start('galculator');
-    const other = await desktop.windowNamed('^galculator$');
-    let turn = 0;
-    for (const name of ['capture', 'touch', 'key', 'type']) {
-      const call = driver[name];
-      driver[name] = async (...args) => {
-        const [x, y] = [100 + (turn++ % 5) * 90, 30 + (turn % 3) * 25];
-        await desktop.xdotool('windowmove', id, x, y, 'windowmove', other, x + 20, y + 420, 'windowactivate', '--sync', other);
-        return call(...args);
-      };
-    }
-  }
-  return { definition, driver, report: () => page.evaluate(() => window.report()), close: desktop.close };
-}
+import { openProbe } from './probe.ts';
 
 describe.skipIf(lacksDesktop('galculator'))('on X11', () => {
-  driverContract('window', () => open(false));
-  driverContract('window, while it is moved, covered and robbed of the focus,', () => open(true));
+  driverContract('window, while it is moved, covered and robbed of the focus,', () => openProbe(true));
 });

@@ -19,7 +19,10 @@ describe.skipIf(lacksDesktop('galculator', 'setxkbmap'))('a window on X11', () =
   let probe;
   let other;
   const report = () => probe.page.evaluate(() => window.report());
-  const open = (entry = {}) => connect(definition, desktop.env, { address: 'Probe', ...entry });
+  async function open(entry = {}) {
+    await desktop.managerIdle();
+    return connect(definition, desktop.env, { address: 'Probe', ...entry });
+  }
   async function typingDriver() {
     const driver = await open();
     await driver.touch(progress, { kind: 'tap', at: FIELD });

@@ -65,6 +65,13 @@ export async function openDesktop({ size = '1400x1000', manager = true, serverAr
   const windowNamed = async (pattern) =>
     Number.parseInt(await retry(() => xdotool('search', '--onlyvisible', '--name', pattern)), 10);
 
+  /** Waits for the window manager to work off its events. Each change of the key map keeps it busy, and clicks wait for it. */
+  async function managerIdle() {
+    const count = (await xdotool('get_num_desktops')) === '2' ? '3' : '2';
+    await xdotool('set_num_desktops', count);
+    await retry(async () => expect(await xdotool('get_num_desktops')).toBe(count));
+  }
+
   /** Shows a page, and nothing else, in a window. Its title stays `title`. Points are fractions of the window. */
   async function showPage({
     url = DEMO_PHONE,
@@ -135,5 +142,5 @@ export async function openDesktop({ size = '1400x1000', manager = true, serverAr
     start('openbox', '--sm-disable');
     await retry(() => xdotool('get_num_desktops'));
   }
-  return { env, server, run, xdotool, start, windowNamed, showPage, close };
+  return { env, server, run, xdotool, start, managerIdle, windowNamed, showPage, close };
 }

@@ -1,10 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter } from 'node:path';
 import sharp from 'sharp';
 import { vi } from 'vitest';
 import { Progress } from '../../../src/core/progress.ts';
 import hid from '../../../src/drivers/hid/index.ts';
-import { driverContext, scratch } from '../context.ts';
+import { driverContext } from '../context.ts';
 import { openPhone } from '../phone.ts';
 import { lacksGstreamer, MIRROR_SIZE, startAirplay, withPointer } from './airplay.ts';
 import { freePort, lacksCompiler, startBoard, TOKEN } from './board.ts';
@@ -108,14 +107,6 @@ export async function openIphone({ url, board: boardOptions, ios, airplay: airpl
     async connect(options, progress = new Progress()) {
       drivers.push(await hid.connect(progress, phone.target(options), phone.context));
       return drivers.at(-1);
-    },
-    /** A project folder whose targets.json calls this phone `iphone`. */
-    project(options) {
-      const cwd = scratch();
-      mkdirSync(join(cwd, '.mirroir-mcp'));
-      const iphone = { type: 'hid', address: String(port), ...phone.target(options).options };
-      writeFileSync(join(cwd, '.mirroir-mcp/targets.json'), JSON.stringify({ targets: { iphone } }));
-      return cwd;
     },
     async close() {
       for (const driver of drivers) await driver.close(new Progress());

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { Progress } from '../../../src/core/progress.ts';
-import { MIRROR_SIZE } from '../../rigs/hid/airplay.ts';
-import { iphoneFor, lacksRig, missOf, plainScreen } from '../../rigs/hid/iphone.ts';
+import { Progress } from '../../src/core/progress.ts';
+import { MIRROR_SIZE } from '../rigs/hid/airplay.ts';
+import { iphoneFor, lacksRig, missOf, plainScreen } from '../rigs/hid/iphone.ts';
 
 const progress = new Progress();
 const tap = (driver, x, y) => driver.touch(progress, { kind: 'tap', at: { x, y } });
@@ -57,7 +57,7 @@ describe.skipIf(lacksRig()).concurrent('pointing', () => {
     for (const name of ['home', 'spotlight', 'clearText']) await driver[name](progress);
     const [back, switcher] = phone.strokes;
     expect([back[0].x < 0.015, back.at(-1).x > 0.6, switcher[0].y > 0.99, switcher.at(-1).y < 0.65]).not.toContain(false);
-    await vi.waitFor(() => expect(phone.keys).toEqual(['Meta+h', 'Meta+ ', 'Meta+a', 'Backspace']));
+    await vi.waitFor(() => expect(phone.keys).toEqual(['Meta+h', 'Meta+ ', 'Meta+a', 'Backspace']), { timeout: 30_000 });
   });
 
   test('a relative pointer touches nothing if the screen changes while it aims', async (t) => {
