@@ -11,5 +11,5 @@ describe.each(['absolute', 'relative'])('with the %s pointer', (pointer) => {
 
 test('the CLI calibrates the pointer', async () => {
   const { pass } = await DEMO_ON.hid('absolute');
-  expect(await pass('calibrate')).toMatch(/^The phone takes absolute positions\. Saved in .*500x1080\.json\n$/);
+  expect(await pass('calibrate')).toMatch(/^The phone takes absolute positions\. Saved in .*500x1080\.json$/m);
 });

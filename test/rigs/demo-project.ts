@@ -24,7 +24,7 @@ export function demoProject(target, { env, page } = {}) {
   async function pass(...args) {
     const { exit, stdout, stderr } = await run(...args);
     expect(exit, stdout + stderr).toBe(0);
-    return stdout;
+    return stdout + stderr;
   }
   /** Runs `mirroir test`, which must pass, and gives its scenarios' results. */
   async function passTest(...args) {
@@ -46,10 +46,13 @@ export function demoProject(target, { env, page } = {}) {
       await pass('compile', file);
       const live = await controlsUsed();
       expect(live).not.toContain('(nothing)');
-      const [replay] = await passTest(file);
+      const log = await pass('test', file, '--verbose', '--json', 'report.json');
+      const [replay] = results();
       expect(await controlsUsed()).toEqual(live);
       expect(replay).toMatchObject({ status: 'passed', mode: 'compiled' });
-      return { ...replay, healed: replay.steps.filter(({ healed }) => healed).map(({ line }) => line) };
+      const healed = replay.steps.filter((step) => step.healed).map(({ line }) => line);
+      if (healed.length || replay.ocrCalls) console.log(`${file} was replayed with ${replay.ocrCalls} OCR calls:\n${log}`);
+      return { ...replay, healed };
     },
   };
 }
