@@ -7,7 +7,7 @@ import { Classifier } from './classifier.ts';
 import { Film, type Scene } from './film.ts';
 import { Scribe } from './scribe.ts';
 
-/** How late a driver may report an input. */
+/** How late any driver may report an input. */
 const LATENCY_MS = 600;
 const TICK_MS = 100;
 /** The last action gets this long to show its effect, for the closing assertion. */
@@ -34,6 +34,8 @@ export class Recorder {
   readonly #onFault: (error: unknown) => void;
   #queue = Promise.resolve();
   #lastInputAt: number | undefined;
+  /** How late the last input came. The next may be as late again, behind it. */
+  #lagMs = 0;
   #cancelTick = () => {};
   #stopped: Promise<WrittenStep[]> | undefined;
 
@@ -79,6 +81,7 @@ export class Recorder {
   feed(input: ObservedInput): void {
     if (this.#stopped) return;
     this.#lastInputAt = input.at;
+    this.#lagMs = Math.max(0, this.#progress.now() - input.at);
     this.#classifier.feed(input);
   }
 
@@ -109,7 +112,7 @@ export class Recorder {
     const due = this.#progress.now() + TICK_MS;
     this.#cancelTick = this.#progress.clock.after(TICK_MS, () => {
       // Going by when the timer was due leaves time for input that waited behind other work.
-      this.#classifier.quietUntil(due - LATENCY_MS);
+      this.#classifier.quietUntil(due - LATENCY_MS - 3 * this.#lagMs);
       this.#tick();
     });
   }

@@ -17,7 +17,7 @@ import { isScrolling, type Sweep, scrollStep, secondsOf, swipeStep } from './str
 import { type Choice, type ChoiceOptions, pointTarget, targetAt } from './target-at.ts';
 import { softKeyAt } from './typing.ts';
 import { Typist } from './typist.ts';
-import { landmarkOf } from './wording.ts';
+import { type LandmarkOptions, landmarkOf } from './wording.ts';
 
 const BUTTON_STEPS = { home: 'home', back: 'back', appSwitcher: 'app_switcher' };
 /** A swipe from below this is the system's, even with the keyboard up. */
@@ -107,7 +107,7 @@ export class Scribe {
     await this.#finishTyping(scene);
     const scope = this.#scope;
     const earlier = this.#sweeps[0]?.scene.frame ?? this.#left;
-    const text = (earlier && (await this.#landmark(scene, earlier))) ?? (await this.#landmark(scene));
+    const text = (earlier && (await this.#landmark(scene, { earlier, counts: true }))) ?? (await this.#landmark(scene));
     const found = scope && text && (await resolve(scope, scene.frame, { text }, { purpose: 'see' }));
     await this.#finishSweeps(scene, found && 'match' in found ? { target: { text }, box: found.match.box } : undefined);
     if (text) this.#write({ type: 'assert_visible', args: { text } });
@@ -133,14 +133,14 @@ export class Scribe {
     await this.#finishSweeps(scene, aim);
     const left = this.#left;
     this.#left = undefined;
-    const text = left && left !== scene.frame ? await this.#landmark(scene, left) : undefined;
+    const text = left && left !== scene.frame ? await this.#landmark(scene, { earlier: left }) : undefined;
     // A touch waits for its own target.
     if (text && text !== aim?.target.text) this.#write({ type: 'wait_for', args: { text } });
   }
 
   /** A wait is only ever an addition, so a failure to read costs no step. */
-  async #landmark(scene: Scene, earlier?: Frame): Promise<string | undefined> {
-    return this.#scope && landmarkOf(this.#scope, scene, this.#stirredAt, earlier).catch(() => undefined);
+  async #landmark(scene: Scene, options?: Omit<LandmarkOptions, 'stirredAt'>): Promise<string | undefined> {
+    return this.#scope && landmarkOf(this.#scope, scene, { ...options, stirredAt: this.#stirredAt }).catch(() => undefined);
   }
 
   async #softKey(action: Action<Scene>) {

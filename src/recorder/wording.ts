@@ -46,21 +46,30 @@ export async function labelsIn({ session, progress }: Scope, frame: Frame): Prom
     .filter(({ text }) => isWording(text) && !session.secrets.showsIn(text));
 }
 
-/** Text that marks this screen and will do so next time too. With `earlier`, only text which that screen lacked. */
-export async function landmarkOf(scope: Scope, scene: Scene, stirredAt: number, earlier?: Frame): Promise<string | undefined> {
+export interface LandmarkOptions {
+  /** When the last input ended. */
+  stirredAt: number;
+  /** Only text that this frame lacked will do. */
+  earlier?: Frame;
+  /** A small count will do, for want of better: it may be all that an action changed. */
+  counts?: boolean;
+}
+
+/** Text that marks this screen and will do so next time too. */
+export async function landmarkOf(scope: Scope, scene: Scene, { stirredAt, earlier, counts }: LandmarkOptions) {
   const { frame } = scene;
   const lines = await labelsIn(scope, frame);
   const old = earlier ? (await labelsIn(scope, earlier)).map(({ text }) => plain(text)) : [];
   const body = bodyOf(frame);
   const floor = Math.min(body.bottom, floorOf(scene, lines));
-  // Headings are large and high. Numbers and addresses are the user's data, which changes.
+  // Numbers and addresses are the user's data, which changes.
+  const data = counts ? /\d{3}|@/ : /[\d@]/;
+  // Headings are large and high.
   const worth = ({ text, box }: { text: string; box: Box }) =>
-    (heightOf(box) / frame.height) * 20 -
-    centerOf(box).y / frame.height -
-    (/[\d@]/.test(text) || COMMONPLACE.test(text) ? 10 : 0);
+    (heightOf(box) / frame.height) * 20 - centerOf(box).y / frame.height - (/\d/.test(text) || COMMONPLACE.test(text) ? 10 : 0);
   const candidates = lines
     .filter(({ text, box }) => box.top >= body.top && box.bottom <= floor && text.length <= LONGEST_LANDMARK)
-    .filter(({ text }) => /\p{L}{3}|\p{sc=Han}{2}/u.test(text) && !isPassing(text))
+    .filter(({ text }) => /\p{L}{3}|\p{sc=Han}{2}/u.test(text) && !isPassing(text) && !data.test(text))
     .filter(({ text }) => !old.some((line) => line.includes(plain(text))))
     .sort((a, b) => worth(b) - worth(a));
   let tries = 0;

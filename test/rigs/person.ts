@@ -165,8 +165,7 @@ function personWith(hands) {
     await sleep(400);
     await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
     await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-    await sleep(pauseMs());
-    await hands.seen?.();
+    await (hands.seen?.() ?? sleep(pauseMs()));
   };
   const person = Object.fromEntries(Object.entries(deeds).map(([name, deed]) => [name, (...args) => deed(...args).then(rest)]));
   return person;
