@@ -1,9 +1,9 @@
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { type Static, Type } from '@sinclair/typebox';
 import { Value } from '@sinclair/typebox/value';
-import writeFileAtomic from 'write-file-atomic';
-import { MirroirError, messageOf } from '../../core/errors.ts';
+import { MirroirError } from '../../core/errors.ts';
+import { writeWhole } from '../../core/files.ts';
 import type { Size } from '../../core/geometry.ts';
 
 const VERSION = 1;
@@ -42,13 +42,5 @@ export async function saveCalibration(file: string, calibration: Calibration): P
       hint: 'Upgrade mirroir, or delete the file.',
     });
   }
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFileAtomic(file, `${JSON.stringify({ version: VERSION, ...calibration }, null, 2)}\n`);
-  } catch (cause) {
-    throw new MirroirError('setup', `Cannot save the calibration: ${messageOf(cause)}`, {
-      cause,
-      hint: `Make ${dirname(file)} a folder that you can write to.`,
-    });
-  }
+  await writeWhole(file, `${JSON.stringify({ version: VERSION, ...calibration }, null, 2)}\n`);
 }
