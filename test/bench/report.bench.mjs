@@ -10,7 +10,7 @@ import { packageFile } from '../../dist/core/package-files.js';
 import { findBrowser } from '../../dist/drivers/web/browser.js';
 
 const GOALS = { cost: 0.1, openMs: 2000 };
-const RUNS = 5;
+const RUNS = Number(process.argv[2] ?? 5);
 const SCENARIOS = 300;
 
 const cwd = mkdtempSync(join(tmpdir(), 'mirroir-bench-'));
@@ -50,6 +50,13 @@ try {
   }
 
   const { ocrCalls } = JSON.parse(readFileSync(join(cwd, 'run.json'), 'utf8')).scenarios[0];
+  const cost = median(html) / median(plain) - 1;
+  console.table({
+    'compiled run': `${Math.round(median(plain))} ms`,
+    'with --html': `${Math.round(median(html))} ms (${(100 * cost).toFixed(1)}% more; goal ${100 * GOALS.cost}%)`,
+    'its OCR calls': ocrCalls,
+  });
+
   writeLargeRun();
   await mirroir('merge-reports', 'large.json', '--html', 'large.html');
   const browser = await chromium.launch({ executablePath: await findBrowser(process.env.MIRROIR_BROWSER, process.env) });
@@ -62,11 +69,7 @@ try {
   ]);
   await browser.close();
 
-  const cost = median(html) / median(plain) - 1;
   console.table({
-    'compiled run': `${Math.round(median(plain))} ms`,
-    'with --html': `${Math.round(median(html))} ms (${(100 * cost).toFixed(1)}% more; goal ${100 * GOALS.cost}%)`,
-    'its OCR calls': ocrCalls,
     [`${SCENARIOS} scenarios`]: `${Math.round(statSync(join(cwd, 'large.html')).size / 2 ** 20)} MiB`,
     'list shown': `${Math.round(listMs)} ms (goal ${GOALS.openMs} ms)`,
     'every picture loaded': `${Math.round(allMs)} ms`,
