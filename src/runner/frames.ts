@@ -1,8 +1,8 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Frame } from '../core/driver.ts';
 import { messageOf } from '../core/errors.ts';
 import type { StepFrame, StepResult } from '../core/events.ts';
+import { writeWhole } from '../core/files.ts';
 import { NO_HINTS } from '../core/hints.ts';
 import { toThumbnail } from '../core/picture.ts';
 import type { Progress } from '../core/progress.ts';
@@ -109,7 +109,7 @@ export class StepFrames {
       await outer.within(SAVE_MS * (session.secrets.size ? 4 : 1), 'Saving a frame', async (progress) => {
         const picture = await withoutSecrets({ session, progress, hints: NO_HINTS }, withGreyGaps(frame));
         const [jpeg] = await Promise.all([toThumbnail(picture), mkdir(dirname(file), { recursive: true })]);
-        await writeFile(file, jpeg);
+        await writeWhole(file, jpeg);
       });
     } catch (cause) {
       // An earlier run may have left a file of that name.

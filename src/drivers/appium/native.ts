@@ -1,6 +1,6 @@
-import { writeFile } from 'node:fs/promises';
 import type { Capabilities } from '../../core/driver.ts';
 import { messageOf } from '../../core/errors.ts';
+import { writeWhole } from '../../core/files.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Session } from './session.ts';
 
@@ -25,7 +25,7 @@ export const videoRecorder =
     await session.call(progress, 'Recording', (browser) => browser.startRecordingScreen(wanted));
     return async (progress) => {
       const video = await session.call(progress, 'Recording', (browser) => browser.stopRecordingScreen(), { extraMs: 120_000 });
-      await writeFile(file, Buffer.from(video, 'base64'));
+      await writeWhole(file, Buffer.from(video, 'base64'));
     };
   };
 
