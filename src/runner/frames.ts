@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Frame } from '../core/driver.ts';
 import { messageOf } from '../core/errors.ts';
 import type { StepFrame, StepResult } from '../core/events.ts';
@@ -108,7 +108,7 @@ export class StepFrames {
     try {
       await outer.within(SAVE_MS * (session.secrets.size ? 4 : 1), 'Saving a frame', async (progress) => {
         const picture = await withoutSecrets({ session, progress, hints: NO_HINTS }, withGreyGaps(frame));
-        const [jpeg] = await Promise.all([toThumbnail(picture), mkdir(dirname(file), { recursive: true })]);
+        const jpeg = await toThumbnail(picture);
         await writeWhole(file, jpeg);
       });
     } catch (cause) {
