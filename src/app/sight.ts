@@ -5,11 +5,12 @@ import { fromRect } from '../core/hints.ts';
 import type { Picture } from '../core/picture.ts';
 import { MASK } from '../core/secrets.ts';
 import type { Reaction } from '../device/reaction.ts';
-import { matchesOf, resolve } from '../device/resolve.ts';
+import { matchesOf } from '../device/resolve.ts';
 import type { Scope } from '../device/session.ts';
 import { restingScreen } from '../device/settle.ts';
 import { showingSecrets } from '../device/snapshot.ts';
 import type { Target } from '../device/target.ts';
+import { targetAt } from '../recorder/target-at.ts';
 import { Changes, isCaret } from '../vision/changes.ts';
 import { blackOut } from '../vision/draw.ts';
 import { coverOf } from '../vision/layers.ts';
@@ -40,9 +41,6 @@ interface Seen {
   /** Those of an earlier frame that differed in nothing that matters. */
   inherited?: Element[];
 }
-
-/** The most equal labels that are told apart by `index`. */
-const TWINS = 50;
 
 /** Looks at one device for a caller who acts on what it is shown. An unchanged screen is not read again. */
 export class Eyes {
@@ -121,16 +119,11 @@ export class Eyes {
       );
     }
     const { frame } = this.#seen!;
-    const { text } = element;
-    const numbered = Array.from({ length: TWINS }, (_, index) => ({ text, index }));
-    for (const target of text === MASK ? [] : [{ text }, { text, exact: true }, ...numbered]) {
-      const found = await resolve(scope, frame, target, { purpose: 'touch' });
-      if (!(found instanceof MirroirError)) {
-        if (contains(fromRect(element.box), centerOf(found.match.box))) return target;
-      } else if (found.code === 'covered') throw found;
-      else if (found.code === 'not_found' && 'index' in target) break;
-    }
-    if (coverOf(frame, fromRect(element.box))) throw new MirroirError('covered', `${id} is behind a dialog or scrim`);
+    const line = fromRect(element.box);
+    if (coverOf(frame, line)) throw new MirroirError('covered', `${id} is behind a dialog or scrim`);
+    const { target, box } = await targetAt(scope, frame, toFraction(element, frame), { precise: true });
+    const isItsLabel = target.text !== undefined && !target.offset && contains(line, centerOf(box));
+    if (isItsLabel && element.text !== MASK) return target;
     return { point: fractionsOf(element, frame) };
   }
 }
