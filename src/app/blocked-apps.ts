@@ -8,7 +8,7 @@ import { planOf, targetsOf } from '../steps/inspect.ts';
 import { fold } from '../vision/match/fold.ts';
 
 /** Steps that leave the front app without reading or touching it. */
-const WAYS_OUT = ['home', 'launch', 'sleep', 'target'];
+export const isWayOut = ({ definition }: Step): boolean => ['home', 'launch', 'sleep', 'target'].includes(definition.name);
 
 const plain = (name: string): string => fold(name).replace(/\s+/g, '');
 
@@ -68,9 +68,8 @@ export class BlockedApps {
     return blocked ? refusal(blocked, 'is blocked, and is in front') : undefined;
   }
 
-  /** Throws while a blocked app is in front, unless `step` leaves it. */
-  async refuseFront(progress: Progress, session: Session, step?: Step): Promise<void> {
-    if (step && WAYS_OUT.includes(step.definition.name)) return;
+  /** Throws while a blocked app is in front. */
+  async refuseFront(progress: Progress, session: Session): Promise<void> {
     const error = await this.inFront(progress, session);
     if (error) throw error;
   }

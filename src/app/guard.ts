@@ -4,7 +4,7 @@ import type { Progress } from '../core/progress.ts';
 import { Device } from '../device/device.ts';
 import type { Session } from '../device/session.ts';
 import type { Step } from '../steps/definition.ts';
-import { BlockedApps } from './blocked-apps.ts';
+import { BlockedApps, isWayOut } from './blocked-apps.ts';
 import { Confinement } from './confinement.ts';
 import { type Access, Permissions, readPermissions } from './permissions.ts';
 import type { Workspace } from './workspace.ts';
@@ -35,17 +35,24 @@ export class Guard {
     if (this.apps.any) await this.apps.refuseNamed(progress, session, step);
   }
 
-  /** For the executor's `beforeStep`, when the step's `{names}` are filled in and the earlier input has opened what it opens. */
-  async beforeStep(progress: Progress, step: Step, session: Session): Promise<void> {
+  /**
+   * For the executor's `beforeStep`, when the step's `{names}` are filled in and the earlier input has opened what it opens.
+   * `untouched` says that the run has only been leaving so far, so that nothing in it can have come from a blocked app.
+   */
+  async beforeStep(progress: Progress, step: Step, session: Session, untouched: boolean): Promise<void> {
     await this.admit(progress, step, session);
     if (!this.#watches(session)) return;
+    // An app may be slow to open, and come up while the step waits for its target.
+    session.beforeInput = isWayOut(step) ? undefined : (scope) => this.apps.refuseFront(scope, session);
+    if (untouched && isWayOut(step)) return;
     await this.#device(progress, session).rest();
-    await this.apps.refuseFront(progress, session, step);
+    await this.apps.refuseFront(progress, session);
   }
 
   /** After steps have run: the refusal, if a blocked app is in front. With `leave` it goes to the home screen. */
   async afterSteps(progress: Progress, session: Session, leave: boolean): Promise<MirroirError | undefined> {
     if (!this.#watches(session)) return undefined;
+    session.beforeInput = undefined;
     // A cancelled call must not be a way to leave the app open.
     return progress.detached().within(LEAVE_MS, 'Checking the front app', async (scope) => {
       const device = this.#device(scope, session);

@@ -4,6 +4,7 @@ import type { Progress } from '../core/progress.ts';
 import type { ExecutorOptions } from '../runner/executor.ts';
 import { type Scenario, stepsOf } from '../scenario/load.ts';
 import { needsOf, planOf } from '../steps/inspect.ts';
+import { isWayOut } from './blocked-apps.ts';
 import type { Handset } from './handset.ts';
 
 /** Two runs that each switch to the other's device would wait for ever. */
@@ -63,6 +64,7 @@ export async function guardedRun(
   const { results, error } = await holding(outer, used.slice(1), async (progress) => {
     const inputs = used.map(({ session }) => session.reaction);
     let current = handset;
+    let untouched = true;
     const outcome = await run(progress, {
       timeoutMs: workspace.settings.timeout * 1000,
       emit,
@@ -72,9 +74,10 @@ export async function guardedRun(
         current = others.get(name)!;
         return current.session;
       },
-      beforeStep(scope, step, session) {
+      async beforeStep(scope, step, session) {
         if (handset.halting) progress.signal.throwIfAborted();
-        return guard.beforeStep(scope, step, session);
+        await guard.beforeStep(scope, step, session, untouched);
+        untouched &&= isWayOut(step);
       },
     });
     current.lost ||= hasCode(outcome.error, 'device_lost');

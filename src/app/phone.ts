@@ -15,7 +15,7 @@ import type { Handset } from './handset.ts';
 import type { Saved } from './history.ts';
 import type { Place } from './look.ts';
 import type { Element } from './sight.ts';
-import type { StepInput } from './step-input.ts';
+import { loadSteps, type StepInput } from './step-input.ts';
 import type { StepsOutcome, Turn } from './turn.ts';
 
 type Steps = Omit<typeof steps, 'condition' | 'repeat' | 'run' | 'target' | 'screenshot'>;
@@ -93,7 +93,7 @@ function passed({ results, error }: StepsOutcome): StepResult[] {
 }
 
 export function phoneOf(progress: Progress, handset: Handset, close: () => Promise<void>): Phone {
-  const { workspace, guard } = handset.owner;
+  const { workspace, guard, options } = handset.owner;
   const { cwd, secrets } = workspace;
 
   async function take<T>(work: (turn: Turn) => Promise<T>): Promise<T> {
@@ -112,12 +112,22 @@ export function phoneOf(progress: Progress, handset: Handset, close: () => Promi
       return work(turn);
     });
 
+  /** Read as a step's target would be, with its variables and its file. */
+  function checkedTarget(method: string, target: unknown): Target {
+    const {
+      problems: [problem],
+      steps: [step],
+    } = loadSteps(workspace, [{ assert_not_visible: target }], options.variables ?? {});
+    if (problem) throw new MirroirError('bad_input', problem.message.replace('assert_not_visible', method), problem);
+    return step!.args;
+  }
+
   const stepMethods = Object.entries<StepDefinition>(steps)
     .filter(([, definition]) => standsAlone(definition))
     .map(([method, definition]) => [
       method,
-      (value?: unknown, options?: object) =>
-        take(async (turn) => passed(await runAimed(turn, definition, argsOf(definition, value, options)))[0]),
+      (value?: unknown, more?: object) =>
+        take(async (turn) => passed(await runAimed(turn, definition, argsOf(definition, value, more)))[0]),
     ]);
   const actionMethods = Object.entries(actions as Record<string, Action>).map(([method, action]) => [
     method,
@@ -135,17 +145,14 @@ export function phoneOf(progress: Progress, handset: Handset, close: () => Promi
         return { width, height, elements: structuredClone(elements) };
       }),
     find: (label, { exact } = {}) =>
-      looking(
-        'find',
-        async (turn) =>
-          (await turn.find([label instanceof RegExp ? { regex: label.source } : { text: label, exact }])).matches[0]!,
-      ),
-    isVisible: (target) =>
-      take(async (turn) => {
-        const [problem] = handset.check([{ assert_not_visible: target }]);
-        if (problem) throw new MirroirError('bad_input', problem.message.replace('assert_not_visible', 'isVisible'), problem);
-        return (await (await turn.device('find')).judge(typeof target === 'string' ? { text: target } : target)) !== undefined;
+      looking('find', async (turn) => {
+        if (label instanceof RegExp && label.ignoreCase)
+          throw new MirroirError('bad_input', 'find takes no pattern with the i flag');
+        const target = checkedTarget('find', label instanceof RegExp ? { regex: label.source } : { text: label, exact });
+        return (await turn.find([target])).matches[0]!;
       }),
+    isVisible: (target) =>
+      take(async (turn) => (await (await turn.device('find')).judge(checkedTarget('isVisible', target))) !== undefined),
     screenshot: (file) =>
       looking('screenshot', async (turn) => {
         const png = await (await editPicture((await turn.look({ ocr: false })).picture)).png({ compressionLevel: 3 }).toBuffer();

@@ -12,6 +12,7 @@ export async function sendInput(
   send: (progress: Progress) => Promise<void>,
 ): Promise<void> {
   const { screen } = session;
+  await session.beforeInput?.(progress);
   const reaction = new Reaction(input, screen.last, screen.restless(), progress.now());
   const earlier = session.reaction;
   const begin = () => {

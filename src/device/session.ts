@@ -32,6 +32,8 @@ export class Session {
   typing = false;
   /** How far a replayed scroll ended from where it did when compiled. */
   drift: Point | undefined;
+  /** Asked just before each input, which it may refuse by throwing. */
+  beforeInput: ((progress: Progress) => Promise<void>) | undefined;
   /** Told of each input as it is sent. */
   readonly onInput = new Set<(reaction: Reaction) => void>();
 

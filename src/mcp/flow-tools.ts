@@ -1,14 +1,34 @@
 import { Type } from '@sinclair/typebox';
 import { newScenarioPath, scenarioForAgent, scenariosForAgent } from '../app/agent-scenarios.ts';
-import type { StepInput } from '../app/step-input.ts';
+import { toolNameOf } from '../app/permissions.ts';
+import type { StepData, StepInput } from '../app/step-input.ts';
 import { MirroirError } from '../core/errors.ts';
 import { displayPath } from '../core/files.ts';
 import { counted, duration } from '../core/text.ts';
 import { fields, Text } from '../steps/fields.ts';
+import { stepDefinitions } from '../steps/registry.ts';
 import { stepLines, withScreen } from './replies.ts';
 import { defineTool, type Tool } from './tool.ts';
 
 const Name = Text('A name from list_scenarios.');
+
+/** A model that knows the tool `type_text` will write that for the step `type`. */
+function withStepNames(steps: StepData[]): StepData[] {
+  const stepName = (name: string) => stepDefinitions.find((definition) => toolNameOf(definition) === name)?.name ?? name;
+  const inner = (args: unknown) => {
+    const lists = Object.entries(args ?? {}).filter(
+      ([key, list]) => ['steps', 'then', 'else'].includes(key) && Array.isArray(list),
+    );
+    return lists.length
+      ? { ...Object(args), ...Object.fromEntries(lists.map(([key, list]) => [key, withStepNames(list as StepData[])])) }
+      : args;
+  };
+  return steps.map((step) =>
+    typeof step === 'string'
+      ? stepName(step)
+      : Object.fromEntries(Object.entries(step ?? {}).map(([name, args]) => [stepName(name), inner(args)])),
+  );
+}
 
 const runSteps = defineTool({
   name: 'run_steps',
@@ -27,7 +47,10 @@ const runSteps = defineTool({
     call.take(async (turn) => {
       const { history } = turn.handset;
       const first = history.last + 1;
-      const { results, error } = await turn.run(steps, { keepGoing: keep_going, onEvent: call.onEvent });
+      const { results, error } = await turn.run(typeof steps === 'string' ? steps : withStepNames(steps), {
+        keepGoing: keep_going,
+        onEvent: call.onEvent,
+      });
       const kept = history.last >= first ? [`(steps ${first} to ${history.last})`] : [];
       return withScreen(turn, [...stepLines(results, error), ...kept], error, { acted: false });
     }),

@@ -42,7 +42,7 @@ export async function gatherEvidence(
   warn: (message: string) => void,
 ) {
   const evidence: FaultEvidence = { error };
-  if (hasCode(error, 'interrupted')) return evidence;
+  if (hasCode(error, 'interrupted', 'forbidden')) return evidence;
   const { screen, driver, secrets } = session;
   const reachable = !hasCode(error, 'device_lost', 'timeout');
   const attempt = (what: string, ms: number, work: (progress: Progress) => Promise<unknown>) =>

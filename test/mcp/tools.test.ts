@@ -55,6 +55,7 @@ describe('on the demo phone', () => {
         '.mirroir-mcp/targets.json': {
           targets: {
             phone: { type: 'web', url: DEMO_PHONE, scale: 2 },
+            slow: { type: 'web', url: `${DEMO_PHONE}?delay=1500` },
             other: { type: 'web', url: `${DEMO_PHONE}#dev.mirroir.shop` },
           },
         },
@@ -230,6 +231,16 @@ describe('on the demo phone', () => {
     expect([await agent.do('current_app'), inputs.length]).toEqual([expect.stringMatching(/^Home/), sent + 2]);
   });
 
+  it.each([
+    ['touches', { tap: 'Inbox' }],
+    ['reads', { wait_for: 'Inbox' }],
+  ])('refuses a step that %s a blocked app which is slow to open', async (_, step) => {
+    const sent = inputs.length;
+    const { text } = await agent.call('run_steps', { device: 'slow', steps: [{ tap: 'Mail' }, step, 'press_home'] });
+    expect(text).toContain('"mail" is blocked, so it was left');
+    expect(inputs.slice(sent).map(({ kind }) => kind)).toEqual(['touch', 'other']);
+  });
+
   it('runs a scenario with its variables', async () => {
     expect(await agent.do('run_scenario', { name: 'shop', env: { ITEM: 'Desk Lamp' } })).toMatch(/^shop: passed \(live/);
   });
@@ -238,7 +249,7 @@ describe('on the demo phone', () => {
     await agent.do('press_home');
     expect(await agent.do('describe_screen', { device: 'other' })).toMatch(/^Screen 390x844.*Desk Lamp/s);
     expect(await agent.do('run_steps', { steps: [{ target: 'other' }, { assert_app: 'Shop' }] })).toContain('Screen 591x1280');
-    expect(await agent.do('list_devices')).toContain('phone (web, the default, in use)\nother (web, in use)');
+    expect(await agent.do('list_devices')).toMatch(/^phone \(web, the default, in use\)$.*^other \(web, in use\)$/ms);
     await agent.do('switch_target', { target: 'other' });
     expect(await agent.do('current_app')).toMatch(/^Shop/);
     expect(await agent.do('get_orientation')).toBe('portrait');
