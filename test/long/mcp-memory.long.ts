@@ -35,8 +35,8 @@ test(`${CALLS} calls leave memory flat`, async () => {
     for (let pass = 0; pass < 3; pass++) await new Promise((done) => setTimeout(done, 50, collect()));
     const { heapUsed, external, rss } = process.memoryUsage();
     samples.push({ call, live: Math.round((heapUsed + external) / 2 ** 20), rss: Math.round(rss / 2 ** 20) });
+    console.log(samples.at(-1));
   }
-  console.log(samples.map(({ call, live, rss }) => `${call} calls: ${live} MB live, ${rss} MB resident`).join('\n'));
   const growth = (key) =>
     Math.min(...samples.slice(-2).map((sample) => sample[key])) - Math.max(samples[1][key], samples[2][key]);
   expect(growth('live')).toBeLessThan(8);
