@@ -6,16 +6,19 @@ import { DEMO_PHONE } from '../rigs/phone.ts';
 
 const CALLS = Number(process.env.CALLS ?? 2000);
 
-/** Every twenty calls change the screen twice, and end on a refusal. */
+/** How often each screen is described. */
+const LOOKS = Number(process.env.LOOKS ?? 6);
+
+/** A round changes the screen twice, and ends on a refusal. */
 const ROUND = [
   ['tap', { text: 'General' }],
   ['assert_visible', { text: 'About' }],
   ['screenshot'],
   ['find', { text: 'About' }],
   ['status'],
-  ...Array.from({ length: 6 }, () => ['describe_screen']),
+  ...Array.from({ length: LOOKS }, () => ['describe_screen']),
   ['run_steps', { steps: ['back', { wait_for: 'Airplane Mode' }] }],
-  ...Array.from({ length: 6 }, () => ['describe_screen']),
+  ...Array.from({ length: LOOKS }, () => ['describe_screen']),
   ['current_app'],
   ['tap', { txt: 'General' }],
 ];
