@@ -42,6 +42,8 @@ export interface GoalReached {
   label: string;
   /** How many steps the path has, without its dead ends. */
   steps: number;
+  /** Their numbers in the device's history. */
+  path: number[];
   saved?: Saved;
 }
 
@@ -129,5 +131,5 @@ export async function runGoal(outer: Progress, handset: Handset, options: GoalOp
   );
   const saved =
     output === undefined ? undefined : await handset.history.save(resolve(cwd, output), { description: goal }, { only: path });
-  return { label, steps: path.length, saved };
+  return { label, steps: path.length, path, saved };
 }

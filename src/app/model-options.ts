@@ -49,3 +49,9 @@ export async function modelHooks(
       reader && (async (progress, question) => (await import('../models/read-values.ts')).readValues(progress, reader, question)),
   };
 }
+
+/** The profiles that can be named as a model. */
+export async function modelNames(workspace: Workspace): Promise<string[]> {
+  const { listProfiles } = await import('../models/profiles.ts');
+  return [...new Set(listProfiles(workspace).flatMap(({ names }) => names.slice(0, 1)))];
+}

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { stepAtLine } from '../app/drafts.ts';
 import { inspectBox, inspectPoint, pixelsOf, readSafely, stepOn } from '../app/inspector.ts';
-import { modelHooks } from '../app/model-options.ts';
+import { modelHooks, modelNames } from '../app/model-options.ts';
 import type { Choice } from '../app/record.ts';
 import { BUTTONS, type Button, type RemoteControl } from '../app/remote-control.ts';
 import { discoverDevices, readTargets } from '../app/targets.ts';
@@ -9,6 +9,7 @@ import { MirroirError } from '../core/errors.ts';
 import type { Stroke } from '../core/gestures.ts';
 import { editPicture } from '../core/picture.ts';
 import type { Progress } from '../core/progress.ts';
+import { pursueGoal } from './goal.ts';
 import type { Answer, CallName, Finding, Request } from './protocol.ts';
 import { Recent } from './recent.ts';
 import type { Studio } from './studio.ts';
@@ -106,5 +107,9 @@ export function callsOf(studio: Studio): Calls {
         const part = line === undefined ? undefined : stepAtLine(line);
         return (await handset.runScenario(progress, { scenario: file, text, env, part, explain })).status === 'passed';
       }),
+
+    models: async () => ({ names: await modelNames(workspace), chosen: studio.options.model }),
+    goal: (request) => studio.runOn(request.device, (progress, desk) => pursueGoal(progress, studio, desk, request)),
+    answer: ({ question, allow }) => studio.questions.get(question)?.answer(allow),
   };
 }

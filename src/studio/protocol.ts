@@ -45,6 +45,10 @@ export const REQUESTS = {
   check: object({ ...draft, env }),
   save: object({ ...draft, version: text(64, 0) }),
   run: object({ device, ...draft, env, line: Type.Optional(Type.Integer({ minimum: 1 })) }),
+
+  models: object({}),
+  goal: object({ device, goal: text(4000), model: text(200) }),
+  answer: object({ question: text(40), allow: Type.Boolean() }),
 };
 
 export type CallName = keyof typeof REQUESTS;
@@ -83,6 +87,9 @@ interface Answers {
   save: { conflict?: string; version: string };
   /** Whether it passed. */
   run: boolean;
+  models: { names: string[]; chosen?: string };
+  /** The path that reached it, as a YAML list. */
+  goal: string;
 }
 
 export type Answer<Name extends CallName> = Name extends keyof Answers ? Answers[Name] : unknown;
@@ -130,6 +137,8 @@ export interface State {
   /** An MCP server shares the devices. */
   agent: boolean;
   frozen?: Frozen;
+  /** The destructive steps that wait for the user's word. */
+  questions: { id: string; text: string }[];
 }
 
 /** What the server tells every page, as server-sent events. */

@@ -28,6 +28,8 @@ export interface Desk {
 export interface StudioOptions {
   /** An MCP server shares the devices. */
   agent?: boolean;
+  /** The model that the goal box starts with. */
+  model?: string;
 }
 
 /** What every page shares: the devices, what is under way on them, and the frozen frame. */
@@ -35,10 +37,12 @@ export class Studio {
   readonly handsets: Handsets;
   readonly audience: Audience;
   readonly drafts: Drafts;
+  readonly options: StudioOptions;
+  /** By id. */
+  readonly questions = new Map<string, { text: string; answer(allow: boolean): void }>();
   readonly pictures: Pictures = new Recent(KEPT_PICTURES);
   frozen: { frame: MarkedFrame; shown: Frozen; jpeg: Buffer } | undefined;
   readonly #progress: Progress;
-  readonly #options: StudioOptions;
   readonly #desks = new Map<string, Desk>();
   #stop = new AbortController();
 
@@ -47,7 +51,7 @@ export class Studio {
     this.audience = new Audience(handsets.workspace.secrets);
     this.drafts = new Drafts(handsets);
     this.#progress = progress;
-    this.#options = options;
+    this.options = options;
     for (const handset of handsets.all) this.#seat(handset);
     handsets.onOpen.add((handset) => this.#seat(handset));
   }
@@ -160,7 +164,8 @@ export class Studio {
       connected: named(({ handset }) => !handset.lost),
       recording: named(({ recorder }) => recorder),
       running: named(({ running }) => running),
-      agent: this.#options.agent ?? false,
+      agent: this.options.agent ?? false,
+      questions: [...this.questions].map(([id, { text }]) => ({ id, text })),
       frozen: this.frozen?.shown,
     };
     return { type: 'state', state };

@@ -1,6 +1,7 @@
 import type { News, Run, State } from '../protocol.ts';
 import { Activity } from './activity.ts';
 import { call, hear } from './api.ts';
+import { GoalBox } from './goal.ts';
 import { Phone } from './phone.ts';
 import { Sheet } from './sheet.ts';
 import { attempt, button, h, icon } from './widgets.ts';
@@ -8,9 +9,10 @@ import { attempt, button, h, icon } from './widgets.ts';
 const device = (): string => phone.stage.device;
 const sheet = new Sheet(device);
 const phone = new Phone(sheet);
+const goal = new GoalBox(device, sheet);
 const activity = new Activity();
 const runs = new Map<string, Run>();
-let state: State = { connected: [], recording: [], running: [], agent: false };
+let state: State = { connected: [], recording: [], running: [], questions: [], agent: false };
 /** The device whose recording this page started. Its steps go to this editor alone. */
 let recorded: string | undefined;
 
@@ -50,6 +52,7 @@ function toggleTheme(): void {
 function refresh(): void {
   const [recording, running] = [state.recording.includes(device()), state.running.includes(device())];
   phone.update(state);
+  goal.update(state, recording || running || !device());
   record.setAttribute('aria-pressed', String(recording));
   // A disabled button would lose the keyboard's focus.
   record.setAttribute('aria-disabled', String(running));
@@ -94,6 +97,7 @@ document.body.append(
       sheet.bar,
       h('div', { class: 'bar' }, record, run, step),
       ...sheet.parts,
+      goal.element,
     ),
     activity.element,
   ),
