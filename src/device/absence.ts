@@ -26,7 +26,7 @@ export async function keepAbsence(
   else if (session.hasTyped) {
     for (const until = progress.now() + BLINK_MS; strips.size === 1 && progress.now() < until; ) {
       await session.screen.pause(progress);
-      const later = await session.screen.look(progress);
+      const later = await session.screen.look(progress, { fresh: true });
       const [region, other] = new Changes(frame, later).regions;
       if (other || (region && !isCaret(region, frame))) break;
       if (region) strips.add(hashStrips(later));

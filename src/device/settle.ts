@@ -22,13 +22,17 @@ interface SettleOptions {
   limitMs: number;
   /** Whether a spinner and the like may go on moving. */
   restless: boolean;
+  /** Whether the frame will be compared with a compiled one, which a compressed stream's picture of it would not equal. */
+  hashed?: boolean;
 }
+
+const AT_REST: SettleOptions = { stillMs: REST_STILL_MS, limitMs: REST_LIMIT_MS, restless: true };
 
 /** Waits for the last input's effect, and then for the screen to hold still, though no longer than the limit. */
 async function settle(
   scope: Scope,
   subject: string,
-  { stillMs, limitMs, restless }: SettleOptions,
+  { stillMs, limitMs, restless, hashed }: SettleOptions,
   wanted?: string,
 ): Promise<Frame> {
   const { session, progress, hints, timeoutMs } = scope;
@@ -45,8 +49,8 @@ async function settle(
     if (last || progress.now() - answeredAt >= limitMs) return seen;
     if (wait() > 0) return new NotYet('waiting for the screen to hold still', { retryMs: Math.min(wait(), 40) });
     // A stream that has stalled looks still too.
-    const confirmed =
-      screen.streams && !screen.isConfirmed(boxOf(seen), stillMs / 2) ? await screen.look(progress, { fresh: true }) : seen;
+    const doubtful = !screen.isConfirmed(boxOf(seen), stillMs / 2) || (hashed && (hints.recording || hints.replaying));
+    const confirmed = screen.streams && doubtful ? await screen.look(progress, { fresh: true }) : seen;
     return wait() > 0 || (wanted && isBlank(confirmed)) ? new NotYet('waiting for the screen to hold still') : confirmed;
   });
   const cue = hints.recording ? reaction?.cueIn(frame) : undefined;
@@ -56,17 +60,16 @@ async function settle(
 
 /** The one settled screen on which `wanted` is judged to be there or not. A blank one proves nothing, and is refused. */
 export const settledScreen = (scope: Scope, wanted: string): Promise<Frame> =>
-  settle(scope, 'settle', { stillMs: VERDICT_STILL_MS, limitMs: VERDICT_LIMIT_MS, restless: false }, wanted);
+  settle(scope, 'settle', { stillMs: VERDICT_STILL_MS, limitMs: VERDICT_LIMIT_MS, restless: false, hashed: true }, wanted);
 
 /** The screen once the last input's transition has ended. */
-export const restingScreen = (scope: Scope, subject = 'rest'): Promise<Frame> =>
-  settle(scope, subject, { stillMs: REST_STILL_MS, limitMs: REST_LIMIT_MS, restless: true });
+export const restingScreen = (scope: Scope, subject = 'rest'): Promise<Frame> => settle(scope, subject, AT_REST);
 
 /** A resting screen on which the last faint frames of a fade are over too, so that it is the same on every run. */
 export async function finalScreen(scope: Scope): Promise<Frame> {
   const { session, progress } = scope;
   const { screen } = session;
-  let frame = await restingScreen(scope);
+  let frame = await settle(scope, 'rest', { ...AT_REST, hashed: session.secrets.size > 0 });
   while (screen.stillFor() < FADE_TAIL_MS && !screen.restless().length) {
     const earlier = frame;
     await progress.sleep(earlier.at + REST_STILL_MS - progress.now());
