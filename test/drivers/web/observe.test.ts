@@ -7,10 +7,10 @@ import { findBrowser } from '../../../src/drivers/web/browser.ts';
 import web from '../../../src/drivers/web/index.ts';
 import { driverContext } from '../../rigs/context.ts';
 
-// It is laid out 980 wide and shrunk to fit. Its button leaves the page when touched, and it makes up a key of its own.
-const PAGE = `<body style="margin: 0">
-  <button style="display: block; width: 980px; height: 500px" ontouchstart="this.replaceWith(this.cloneNode())"></button>
-  <iframe style="width: 900px; height: 900px; margin-left: 40px" srcdoc="<input>"></iframe>
+// Its button leaves the page when touched, and it makes up a key of its own.
+const PAGE = `<meta name="viewport" content="width=device-width"><body style="margin: 0">
+  <button style="display: block; width: 100%; height: 25vh" ontouchstart="this.replaceWith(this.cloneNode())"></button>
+  <iframe style="width: 85%; height: 50vh; margin-left: 10%" srcdoc="<input>"></iframe>
   <script>onclick = () => dispatchEvent(new KeyboardEvent('keydown', { key: 'x' }))</script>`;
 
 test.skipIf(!process.env.CI && !(await findBrowser(undefined, process.env)))(
