@@ -48,7 +48,7 @@ export function placeOf(box: Box): string {
 
 /** What a person would call the screen: a centred line in its top bar, else the largest line near the top. */
 export function titleIn(lines: TextLine[], size: Size): string | undefined {
-  const top = lines.filter(({ box }) => centerOf(box).y < TITLE_AREA * size.height);
+  const top = lines.filter(({ box, text }) => centerOf(box).y < TITLE_AREA * size.height && plain(text) !== 'back');
   const [first] = top;
   const centred = top.find(({ box }) => first && sameRow(box, first.box) && Math.abs(centerOf(box).x / size.width - 0.5) < 0.04);
   const [largest] = top.toSorted((a, b) => heightOf(b.box) - heightOf(a.box));

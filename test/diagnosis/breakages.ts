@@ -24,7 +24,7 @@ const BY_CAUSE = {
     ['renamed-dark', about, "rename('Model Name', 'Product')", { compiled: true, mends: true, query: '&theme=dark' }],
     ['renamed-in-dialog', buy, "rename('Place Order', 'Buy Now')", { compiled: true, mends: true, says: 'Buy Now' }],
     ['renamed-anchor', buy, "rename('Desk Lamp', 'Reading Light')", { compiled: true, mends: true, says: 'Reading Light' }],
-    ['respelt', buy, "rename('Checkout', 'Check out now')", { compiled: true, mends: true }],
+    ['renamed-button', buy, "rename('Checkout', 'Pay now')", { compiled: true, mends: true }],
     ['synonym', signIn, "rename('Sign In', 'Log In')", { mends: true, says: 'Log In' }],
     ['typo', inSettings('wait_for: Genral', 'tap: Genral', 'wait_for: About'), '', { mends: true, says: 'General' }],
     ['other-value', inSettings('tap: General', 'tap: About', 'assert_visible: 312 GB'), '', { mends: true }],
