@@ -27,10 +27,10 @@ export const INSTALL_UXPLAY =
 export const START_AVAHI = 'Start the Avahi daemon, through which phones find the receiver: systemctl enable --now avahi-daemon.';
 
 /**
- * Must start with an element (1.70) and end with a sink (1.62). Given YUV, jpegenc would ignore its range and wash
- * the colours out. Standard output carries UxPlay's log.
+ * Must start with an element (1.70) and end with a sink (1.62). The colorimetry is JPEG's own, since jpegenc converts
+ * none; from RGB it would make noise of the last columns, anew in each run. Standard output carries UxPlay's log.
  */
-const SINK = 'videoconvert ! video/x-raw,format=RGB ! jpegenc quality=90 ! fdsink fd=3';
+const SINK = 'videoconvert ! video/x-raw,format=I420,colorimetry=1:4:0:0 ! jpegenc quality=90 ! fdsink fd=3';
 
 /** Versions count in hundredths: 162 is 1.62. */
 const OLDEST_VERSION = 162;

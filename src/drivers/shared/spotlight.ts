@@ -36,7 +36,8 @@ export async function launchThroughSpotlight(hands: Hands, controls: SpotlightCo
       hint: 'Give the name shown under its icon, not a bundle id, and check that it is installed and allowed to show in Search.',
       evidence: { wanted: app },
     });
-  if (await hands.isVisible('No Results')) throw missing();
+  // Replay checks presence by a guard, which survives video noise. Absence it would have to read.
+  if (!(await hands.isVisible('Top Hit')) && (await hands.isVisible('No Results'))) throw missing();
   const launched = await tookEffect(hands, (progress) => controls.key(progress, RETURN));
   if (!launched || (await hands.isVisible('Top Hit'))) throw missing();
 }

@@ -43,7 +43,7 @@ describe.skipIf(lacksRig()).concurrent('frame sources', () => {
   test('a command can read a receiver that outlives each run, though the screen is still', async (t) => {
     const phone = await iphoneFor(t);
     const address = ['host=127.0.0.1', `port=${await freePort()}`];
-    const sink = `videoconvert ! video/x-raw,format=RGB ! jpegenc quality=90 ! tcpserversink ${address.join(' ')}`;
+    const sink = `videoconvert ! video/x-raw,format=I420,colorimetry=1:4:0:0 ! jpegenc quality=90 ! tcpserversink ${address.join(' ')}`;
     const receiver = spawn(join(phone.airplay.bin, 'uxplay'), ['-vs', sink], { stdio: 'ignore' });
     t.onTestFinished(() => void receiver.kill('SIGKILL'));
     // The reader tries until the receiver has started.
