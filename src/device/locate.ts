@@ -37,7 +37,7 @@ export async function locate(scope: Scope, targets: Target[], options: LocateOpt
     const found = await search.attempt(frame, last);
     if (found instanceof NotYet) return found;
     // The guard may have come to hold while the screen was being read.
-    const late = replay?.state.check(found.frame, last);
+    const late = replay?.state.check(session.screen.last ?? found.frame, last);
     if (replay?.state.miss && !late) hints.missed(replay.state.miss);
     const hint = hints.recording && hinted ? await search.hintFor(found) : undefined;
     if (hint) hints.keep(subject, hint);

@@ -101,7 +101,7 @@ export class Tab {
     this.#shotAt = systemClock.now();
     for (let tries = 1; !this.crash && !this.page.isClosed(); tries++) {
       try {
-        const { data } = await progress.within(CAPTURE_TRY_MS, 'A screenshot of the page', () =>
+        const { data } = await progress.within(tries * CAPTURE_TRY_MS, 'A screenshot of the page', () =>
           this.cdp.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }),
         );
         return this.#push(data);
