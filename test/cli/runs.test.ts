@@ -122,3 +122,12 @@ test('describe draws what it reads on a device, and find reads a picture', async
   const { exit, stdout } = await mirroir(['find', 'General', 'Connected', '--image', 'boxes.png', '--json'], { cwd });
   expect([exit, JSON.parse(stdout).map(({ matches }) => matches.length)]).toEqual([1, [1, 0]]);
 });
+
+test('a tap lands on a page that is zoomed out for want of a viewport tag', async () => {
+  const link = `<a style="position:absolute;left:600px;top:900px" onclick="this.textContent='Opened'">Details</a>`;
+  const cwd = project({
+    'app.html': `<body style="font:48px Inter,sans-serif">${link}`,
+    'flow.yaml': flow(['tap: Details', 'assert_visible: Opened']),
+  });
+  expect(await mirroir(['test', 'flow.yaml', ...DEVICE], { cwd })).toMatchObject({ exit: 0 });
+});
