@@ -6,6 +6,7 @@ import { inAlphabet } from './alphabet.ts';
 
 export interface Host {
   env: NodeJS.ProcessEnv;
+  /** `~/.mirroir-mcp`. */
   homeDir: string;
 }
 
@@ -79,7 +80,7 @@ function packagedFolder(code: string): string[] {
 /** As with tesseract itself, `TESSDATA_PREFIX` takes the place of the system's folders. */
 export function findLanguage(code: string, { env, homeDir }: Host): LanguageData | undefined {
   const system = env.TESSDATA_PREFIX ? [env.TESSDATA_PREFIX, join(env.TESSDATA_PREFIX, 'tessdata')] : SYSTEM_FOLDERS;
-  for (const folder of [join(homeDir, '.mirroir-mcp', 'tessdata'), ...packagedFolder(code), ...system])
+  for (const folder of [join(homeDir, 'tessdata'), ...packagedFolder(code), ...system])
     for (const gzip of [false, true])
       if (existsSync(join(folder, `${code}.traineddata${gzip ? '.gz' : ''}`))) return { code, folder, gzip };
   return undefined;
