@@ -6,6 +6,8 @@ import type { Handset } from './handset.ts';
 
 /** A viewer is answered after this long even if nothing has changed. */
 const WAIT_MS = 2000;
+/** A picture that was taken ahead is still worth showing for this long. */
+const FRESH_MS = 150;
 const CAPTURE_MS = 30_000;
 /** The least time between two looks at a stream, and at a device that is asked for each picture. */
 const GAP_MS = { streamed: 20, asked: 150 };
@@ -14,18 +16,17 @@ const STREAM_POLL_MS = 50;
 /** A capture may fail for a moment, as around a navigation or a rotation. */
 const TRIES = 3;
 const RETRY_MS = 150;
-const LONGEST_SIDE = 1700;
 
 export interface Shot {
   /** Differs for each picture. */
   id: string;
   frame: Frame;
-  jpeg: Promise<Buffer>;
 }
 
-async function encode(frame: Frame): Promise<Buffer> {
-  const size = { width: LONGEST_SIDE, height: LONGEST_SIDE, fit: 'inside', withoutEnlargement: true, kernel: 'linear' } as const;
-  return (await editPicture(frame)).resize(size).jpeg({ quality: 80, optimiseCoding: false }).toBuffer();
+/** The frame as a JPEG no wider than the viewer shows it: more pixels would only cost time at both ends. */
+export async function jpegOf({ frame }: Shot, width: number): Promise<Buffer> {
+  const size = { width: width >= 1 ? Math.min(frame.width, Math.round(width)) : frame.width, kernel: 'linear' } as const;
+  return (await editPicture(frame)).resize(size).jpeg({ quality: 88, optimiseCoding: false }).toBuffer();
 }
 
 /**
@@ -54,9 +55,12 @@ export class Viewfinder {
   /** The newest picture once it is not the one that the viewer has, or undefined after a while without one. */
   async next(progress: Progress, seen: string): Promise<Shot | undefined> {
     const until = progress.now() + WAIT_MS;
-    let shot = await this.now(progress);
+    let shot = this.#shot && progress.now() - this.#takenAt < FRESH_MS ? this.#shot : await this.now(progress);
     while (shot.id === seen && progress.now() < until) shot = await progress.race(this.#take());
-    return shot.id === seen ? undefined : shot;
+    if (shot.id === seen) return undefined;
+    // The next one is decoded while this one is encoded and sent.
+    this.#take().catch(() => {});
+    return shot;
   }
 
   #take(): Promise<Shot> {
@@ -79,9 +83,7 @@ export class Viewfinder {
     const last = this.#shot;
     if (last?.frame.width === frame.width && (last.frame.data === frame.data || !Buffer.compare(last.frame.data, frame.data)))
       return last;
-    const jpeg = encode(frame);
-    jpeg.catch(() => {});
-    this.#shot = { id: String(askedAt), frame, jpeg };
+    this.#shot = { id: String(askedAt), frame };
     return this.#shot;
   }
 

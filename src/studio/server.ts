@@ -5,6 +5,7 @@ import { checked } from '../app/config-files.ts';
 import type { Handsets } from '../app/handsets.ts';
 import type { MarkedFrame } from '../app/inspector.ts';
 import { isLocalRequest, isToken, listenOnLoopback } from '../app/loopback.ts';
+import { jpegOf } from '../app/viewfinder.ts';
 import { hasCode, MirroirError, toMirroirError } from '../core/errors.ts';
 import { packageFile } from '../core/package-files.ts';
 import { Progress } from '../core/progress.ts';
@@ -96,7 +97,9 @@ export async function serveStudio(
       const shot = await viewfinder.next(progress, query('seen'));
       if (!shot) return void response.writeHead(204).end();
       const { id, frame } = shot;
-      return answer(response, 200, 'image/jpeg', await shot.jpeg, { 'x-frame': `${id} ${frame.width} ${frame.height}` });
+      return answer(response, 200, 'image/jpeg', await jpegOf(shot, Number(query('width'))), {
+        'x-frame': `${id} ${frame.width} ${frame.height}`,
+      });
     }
     const { frozen, pictures } = studio;
     const jpeg = name === 'picture' && (frozen?.shown.picture === query('id') ? frozen.jpeg : await pictures.get(query('id')));

@@ -31,7 +31,7 @@ export class Phone {
   #connecting: Promise<unknown> | undefined;
 
   constructor(sheet: Sheet) {
-    const watch = { hint: 'Watching sends no input. Switch to Control to use the device.' };
+    const watch = { hint: 'Watching sends no input. Control does.' };
     this.#tools = { watch, control: this.control, inspect: new Inspect(this.stage, sheet), mark: this.#mark };
     for (const [mode, label] of Object.entries(MODES) as [Mode, string][])
       this.#buttons.set(

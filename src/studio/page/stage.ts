@@ -91,12 +91,15 @@ export class Stage {
 
   /** Each picture is asked for, so a page that is slow or hidden misses frames and nothing piles up. */
   async #follow(device: string, signal: AbortSignal): Promise<void> {
-    let seen = '';
+    let [seen, had] = ['', ''];
     let painted: Promise<unknown> = Promise.resolve();
     while (!signal.aborted) {
       try {
         if (document.hidden) await new Promise(requestAnimationFrame);
-        const response = await ask(urlOf('frame', { device, seen }), { signal });
+        const wanted = String(Math.ceil(this.element.clientWidth * devicePixelRatio));
+        // A picture that is shown at another size is fetched again.
+        const response = await ask(urlOf('frame', { device, seen: wanted === had ? seen : '', width: wanted }), { signal });
+        had = wanted;
         if (response.status === 204) continue;
         const [id = '', width, height] = response.headers.get('x-frame')?.split(' ') ?? [];
         seen = id;
@@ -117,11 +120,12 @@ export class Stage {
     if (signal.aborted) return bitmap.close();
     const canvas = this.#canvas;
     if (!this.isLive || size.width !== this.#liveSize.width || size.height !== this.#liveSize.height) {
-      Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
       this.#liveSize = size;
       if (this.#still.hidden) this.#resize(size);
       this.say('');
     }
+    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height)
+      Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
     canvas.getContext('bitmaprenderer')?.transferFromImageBitmap(bitmap);
     canvas.dataset.frames = String(++this.#frames);
     this.onFrame();
