@@ -13,9 +13,13 @@ describe.skipIf(lacksDesktop('g++'))('on a desktop', () => {
   });
 
   describe("mirroring works through the phone's screens:", () => {
-    test('it is listed, and opens a URL', async () => {
-      const { run, passTest, write, page } = await DEMO_ON.mirroring();
-      expect((await run('devices')).stdout).toContain('iPhone Mirroring');
+    test('it is listed', async () => {
+      const { pass } = await DEMO_ON.mirroring();
+      expect(await pass('devices')).toContain('iPhone Mirroring');
+    });
+
+    test('it opens a URL', async () => {
+      const { passTest, write, page } = await DEMO_ON.mirroring();
       await passTest(write('steps.yaml', 'open_url: https://example.com/a?b=1'));
       expect(await page.locator('.address input').inputValue()).toBe('https://example.com/a?b=1');
     });
