@@ -3,7 +3,7 @@ import { toMirroirError } from '../core/errors.ts';
 
 import { decodePicture } from '../core/picture.ts';
 import { findLanguage, type Host, LANGUAGE_CODES } from './ocr/languages.ts';
-import { REINSTALL } from './ocr/models.ts';
+import { REINSTALL } from './ocr/runners.ts';
 import { Tesseract } from './ocr/tesseract.ts';
 import { createReader } from './reader.ts';
 

@@ -116,7 +116,7 @@ class Reader implements TextReader {
       const marks = page.marks(lines).filter(mayBeCharacter);
       return Promise.all([readEach(lines.slice(page.plain.length), lineScan), readEach(marks, scan)]);
     };
-    const [plain, [detected, marks]] = await Promise.all([readEach(page.plain, lineScan), readRest()]);
+    const [[detected, marks], plain] = await Promise.all([readRest(), readEach(page.plain, lineScan)]);
     const texts = [...plain, ...detected].filter(isText);
     for (const glyphs of marks.filter((glyphs) => LONE_CHARACTER.test(spell(glyphs).text) && certaintyOf(glyphs) > 0.9))
       if (texts.every((other) => sharedArea(toTextLine(other).box, toTextLine(glyphs).box) <= 0.5)) texts.push(glyphs);

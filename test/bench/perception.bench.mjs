@@ -1,8 +1,10 @@
 // Times mirroir's reader, tesseract.js and @gutenye/ocr-node on a folder of screenshots, and measures the reader's memory.
-// Usage: node test/bench/perception.bench.mjs [FOLDER]. MIRROIR_BENCH_SCREENS also names the folder.
+// Usage: node test/bench/perception.bench.mjs [FOLDER]. MIRROIR_BENCH_SCREENS also names the folder,
+// which is otherwise ../shared/screens/images where that exists.
 // GUTENYE_OCR names a folder, outside the project, in which `@gutenye/ocr-node` is installed.
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { subscribe } from 'node:diagnostics_channel';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -20,10 +22,19 @@ const { values, positionals } = parseArgs({
   options: { engine: { type: 'string' }, every: { type: 'string', default: '1' } },
   allowPositionals: true,
 });
-const folder = positionals[0] ?? process.env.MIRROIR_BENCH_SCREENS;
+const shared = fileURLToPath(new URL('../../../shared/screens/images', import.meta.url));
+const folder = positionals[0] ?? process.env.MIRROIR_BENCH_SCREENS ?? (existsSync(shared) ? shared : undefined);
 const host = { env: process.env, homeDir: homedir() };
 const progress = new Progress();
 const median = (list) => list.toSorted((a, b) => a - b)[list.length >> 1];
+
+/** A child's peak memory. Where the system keeps no peak, its present size stands for it. */
+const kilobytesOf = ({ pid }) =>
+  Number(
+    process.platform === 'linux'
+      ? /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]
+      : execFileSync('ps', ['-o', 'rss=', '-p', String(pid)]),
+  );
 
 async function timed(list, work) {
   const started = performance.now();
@@ -71,8 +82,12 @@ if (!folder) {
 } else if (values.engine) {
   const names = readdirSync(folder).filter((name) => /\.(png|jpe?g)$/i.test(name));
   const files = names.filter((_, index) => index % Number(values.every) === 0).map((name) => join(folder, name));
+  const children = [];
+  subscribe('child_process', ({ process: child }) => children.push(child));
   const { screen, label } = await engines[values.engine](files);
-  console.log(JSON.stringify({ label: median(label), screen: median(screen), megabytes: process.resourceUsage().maxRSS / 1024 }));
+  const living = children.filter((child) => child.connected);
+  const kilobytes = living.reduce((sum, child) => sum + kilobytesOf(child), process.resourceUsage().maxRSS);
+  console.log(JSON.stringify({ label: median(label), screen: median(screen), megabytes: kilobytes / 1024 }));
 } else {
   // A process each, so that each one's memory is its own.
   const names = Object.keys(engines).filter((name) => name !== '@gutenye/ocr-node' || process.env.GUTENYE_OCR);

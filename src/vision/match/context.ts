@@ -39,7 +39,7 @@ function runsOn(edge: string, [next = '', beyond = '']: string[], side: 'before'
   if (isWordy(edge) && /[_@]/.test(next) && isWordy(beyond)) return true;
   if (/\p{sc=Katakana}|ー/u.test(edge) && /\p{sc=Katakana}|ー/u.test(next)) return true;
   if (/[\p{Sc}.,]/u.test(edge) && side === 'before' && next === '-') return true;
-  if (/[.,:+-]/.test(edge) && /\d/.test(next)) return true;
+  if (/[.,:/+-]/.test(edge) && /\d/.test(next)) return true;
   if (!/\d/.test(edge)) return false;
   if (/[.,:/'\uFFFD]/.test(next) && /\d/.test(beyond)) return true;
   return (

@@ -44,10 +44,16 @@ export function isNearMiss(glyphs: Glyph[], label: Label): boolean {
   return editsToFit(wanted, read) <= Math.ceil(wanted.length / 4);
 }
 
-/** Whether a second reading keeps the digits that the first was sure of. Reading until a number suits would prove nothing. */
-export function keepsDigits(first: Glyph[], second: Glyph[]): boolean {
-  const sure = first.filter((glyph) => /[2-9]/.test(glyph.char) && glyph.guesses[0]!.chance > 0.9);
+/**
+ * Whether a second reading keeps the digits, narrow letters and stops that the first was sure of. Reading until a number
+ * suits, or until a letter is lost, would prove nothing.
+ */
+export function keepsSure(first: Glyph[], second: Glyph[]): boolean {
+  const kindOf = ({ char }: Glyph) => (/[il1IL]/.test(char) ? 'l' : /[.,:：，]/.test(char) ? '.' : char);
+  const isSure = (glyph: Glyph) =>
+    /[2-9l.]/.test(kindOf(glyph)) && glyph.guesses[0]!.chance > (kindOf(glyph) === 'l' ? 0.75 : 0.9);
+  const sure = first.filter(isSure).map(kindOf);
   let at = 0;
-  for (const glyph of second) if (glyph.char === sure[at]?.char) at++;
+  for (const glyph of second) if (kindOf(glyph) === sure[at]) at++;
   return at === sure.length;
 }

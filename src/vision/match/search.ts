@@ -5,7 +5,7 @@ import { certaintyOf, type Glyph, isPrinted, WIDE_GAP } from '../ocr/glyph.ts';
 import { type Line, mayHaveIcon, middleOf, splitRuns } from '../ocr/line.ts';
 import type { FindOptions } from '../text.ts';
 import { aspectRange, expectedAspect, type Label, wrappedPieces } from './label.ts';
-import { isNearMiss, keepsDigits, mayBePiece } from './likeness.ts';
+import { isNearMiss, keepsSure, mayBePiece } from './likeness.ts';
 import { type Found, matchLabel } from './lines.ts';
 import { contradictions } from './silhouette.ts';
 
@@ -17,6 +17,12 @@ const NO_ROOM = 0.36;
 /** Counts of contradictions in a line's silhouette. */
 const LIKELY = 1;
 const RULED_OUT = 2.2;
+
+interface Candidate {
+  line: Line;
+  /** Undefined where its silhouette says nothing. */
+  against?: number;
+}
 
 export const isWithin = (regions: Box[] | undefined, box: Box): boolean =>
   regions?.some((region) => overlaps(region, box)) ?? true;
@@ -54,7 +60,7 @@ export class Search {
     const { want = 'all', thorough = true } = this.#options;
     if (want === 'any') await this.#tryWhole(page.plain);
     if (this.#hasEnough()) return this.#found;
-    const lines = await page.lines(detect);
+    const [lines] = await Promise.all([page.lines(detect), want === 'best' && this.#glance(page.plain)]);
     const marks = this.#label.letters.length <= 2 ? page.marks(lines) : [];
     await this.#tryEach(marks, marks);
     if (want !== 'all') await this.#tryWhole(lines);
@@ -71,8 +77,8 @@ export class Search {
     return this.#options.want === 'any' && this.#found.length > 0;
   }
 
-  /** The lines still to try, likeliest first. `against` is undefined where a silhouette says nothing. */
-  #pending(candidates: Line[], lines: Line[], whole: boolean): { line: Line; against?: number }[] {
+  /** The lines still to try, likeliest first. */
+  #pending(candidates: Line[], lines: Line[], whole: boolean): Candidate[] {
     const { page } = this.#scan;
     return candidates
       .filter((line) => !this.#done.has(line) && isWithin(this.#options.regions, line.box))
@@ -89,21 +95,46 @@ export class Search {
       .sort((a, b) => a.order - b.order);
   }
 
+  /** Reads the line that looks most like the label, while the detector is at work. */
+  async #glance(lines: Line[]): Promise<void> {
+    const [first] = this.#pending(lines, lines, true);
+    if (first && this.#isLikely(first)) await this.#scan.look(first.line, 'quick');
+  }
+
+  #isLikely({ line, against }: Candidate): boolean {
+    return against !== undefined && against < LIKELY && Math.abs(Math.log(aspectOf(line.box) / this.#aspect)) < 0.2;
+  }
+
+  /** Takes the candidates in order, `lanes` at a time, until the answer is known. */
+  async #inLanes(candidates: Candidate[], lanes: number, work: (candidate: Candidate) => Promise<void>): Promise<void> {
+    const waiting = candidates.values();
+    const lane = async () => {
+      for (const candidate of waiting) if (!this.#hasEnough()) await work(candidate);
+    };
+    await Promise.all(Array.from({ length: lanes }, lane));
+  }
+
   /** Tries the lines that may be all of the label, or all of one of its wrapped lines. */
   async #tryWhole(lines: Line[]): Promise<void> {
     let model: { line: Line; against: number } | undefined;
-    for (const { line, against } of this.#pending(lines, lines, true)) {
-      if (this.#hasEnough()) return;
+    const attempt = async ({ line, against }: Candidate) => {
       // The same label in the same style has the same silhouette.
       const limit = model && isSameStyle(model.line, line) ? model.against + 1.3 : RULED_OUT;
-      if (against !== undefined && against >= limit) continue;
-      const count = this.#found.length;
-      const isLikely =
-        against !== undefined && against < LIKELY && !count && Math.abs(Math.log(aspectOf(line.box) / this.#aspect)) < 0.2;
+      if (against !== undefined && against >= limit) return;
+      const isLikely = !this.#found.length && this.#isLikely({ line, against });
       const isCandidate = this.#scan.hasRead(line) || isLikely || (await this.#mayBeWhole(line, lines));
-      if (isCandidate && (await this.#resembles(line))) await this.#try(line, lines);
-      if (this.#found.length > count) model ??= { line, against: contradictions(this.#label, line.runs, true) ?? Infinity };
-    }
+      if (isCandidate && (await this.#resembles(line)) && (await this.#try(line, lines)))
+        model ??= { line, against: contradictions(this.#label, line.runs, true) ?? Infinity };
+    };
+    // The likeliest goes alone, since a match there spares most of the others.
+    const pending = this.#pending(lines, lines, true);
+    await this.#inLanes(pending.slice(0, 1), 1, attempt);
+    await this.#inLanes(pending.slice(1), this.#lanes(), attempt);
+  }
+
+  /** Where every candidate will be read, the next is made ready while one is. */
+  #lanes(): number {
+    return this.#options.want === 'any' ? this.#scan.lanes : this.#scan.lanes * 2;
   }
 
   /** Whether a first reading is enough like the label, or a piece of it, to be read with care and with its neighbours. */
@@ -129,32 +160,32 @@ export class Search {
   /** Tries each line that has room for the label, and fewer contradictions than `limit`. */
   async #tryEach(candidates: Line[], lines: Line[], limit = Infinity): Promise<void> {
     if (this.#hasEnough()) return;
-    for (const { line, against = 0 } of this.#pending(candidates, lines, false)) {
-      if (this.#hasEnough()) return;
+    await this.#inLanes(this.#pending(candidates, lines, false), this.#lanes(), async ({ line, against = 0 }) => {
       const room = this.#scan.page.paragraph(line, lines).reduce((sum, { box }) => sum + aspectOf(box), 0);
       if (line.isMark || (room >= this.#aspect * NO_ROOM && (against < limit || limit === Infinity)))
         await this.#try(line, lines);
-    }
+    });
   }
 
-  async #try(line: Line, lines: Line[]): Promise<void> {
+  /** Whether the line gave a new match. */
+  async #try(line: Line, lines: Line[]): Promise<boolean> {
     this.#done.add(line);
     const glyphs = await this.#scan.read(line);
     const paragraph = this.#scan.page.paragraph(line, lines);
     const alone = matchLabel(this.#label, [glyphs]).length > 0;
     const mayWrap = paragraph.length > 1 && [glyphs.slice(0, 3), glyphs.slice(-3)].some((end) => mayBePiece(end, this.#label));
-    if (!alone && !mayWrap) return;
+    if (!alone && !mayWrap) return false;
     // Even a match within one line needs the line above, which may end in a negation.
     const index = paragraph.indexOf(line);
     const reach = alone ? 0 : Math.ceil(this.#aspect / aspectOf(line.box)) + 1;
     const rows = await this.#readAll(paragraph.slice(Math.max(0, index - reach - 1), index + reach + 1));
+    const count = this.#found.length;
     this.#keep(matchLabel(this.#label, rows), line);
+    return this.#found.length > count;
   }
 
-  async #readAll(lines: Line[], look?: Look): Promise<Glyph[][]> {
-    const rows: Glyph[][] = [];
-    for (const line of lines) rows.push(await (look ? this.#scan.look(line, look) : this.#scan.read(line)));
-    return rows;
+  #readAll(lines: Line[], look?: Look): Promise<Glyph[][]> {
+    return Promise.all(lines.map((line) => (look ? this.#scan.look(line, look) : this.#scan.read(line))));
   }
 
   /** Keeps the matches that lie mostly on `line`: each other line gets its own turn, with its own neighbours. */
@@ -178,7 +209,7 @@ export class Search {
       if (!isWrapped && !isNear(firsts[at]!)) continue;
       for (const look of ['careful', 'wide', 'large'] satisfies Look[]) {
         const rows = isWrapped ? await this.#readAll(near, look) : firsts.with(at, await this.#scan.look(line, look));
-        if (keepsDigits(firsts.flat(), rows.flat())) this.#keep(matchLabel(this.#label, rows), line);
+        if (keepsSure(firsts.flat(), rows.flat())) this.#keep(matchLabel(this.#label, rows), line);
       }
     }
   }

@@ -17,20 +17,54 @@ interface Outline {
 }
 
 const MOST_TOUCHING = 8;
+/** Counting stops here. */
+const HOPELESS = 4;
 
 function outlinesOf({ letters }: Label): Outline[] {
+  // With no small letters to go by, digits look short beside a `$` or a bracket.
+  const hasSmall = letters.some(({ written }) => /[a-z]/.test(written));
   return letters.map(({ written, folded, spaced }, index) => {
     const isSmall = written === folded && index > 0 && !spaced;
     return {
       ems: Math.min(emsOf(written), emsOf(folded)),
       spaced,
       ifTall: !isSmall ? 0 : /[gmpqrvwxy]/.test(folded) ? 1 : /[acenosuz]/.test(folded) ? 0.6 : 0,
-      ifShort: /[bdfhkl\d]/.test(folded) ? 1 : 0,
+      ifShort: /[bdfhkl]/.test(folded) || (hasSmall && /\d/.test(folded)) ? 1 : 0,
       ifLow: /[abdehiklmnortuvwxz]/.test(folded) ? 1 : 0,
       ifLevel: isSmall && /[gpqy]/.test(folded) ? 1 : 0,
       loose: !/[a-z]/.test(folded),
     };
   });
+}
+
+/** Letters that touch, as one outline, and the spaces that would be lost among them. */
+type Group = Outline & { spaces: number };
+
+const knownGroups = new WeakMap<Label, Group[][]>();
+
+/** For each letter, the groups that start with it, shortest first. */
+function groupsOf(label: Label): Group[][] {
+  if (knownGroups.has(label)) return knownGroups.get(label)!;
+  const outlines = outlinesOf(label);
+  const groups = outlines.map((outline, first) => {
+    const grown = [{ ...outline, loose: outline.loose || outlines[first - 1]?.loose === true, spaces: 0 }];
+    for (const next of outlines.slice(first + 1, first + MOST_TOUCHING)) {
+      const last = grown.at(-1)!;
+      grown.push({
+        ems: last.ems + next.ems,
+        spaced: last.spaced,
+        ifTall: Math.min(last.ifTall, next.ifTall),
+        ifShort: Math.max(last.ifShort, next.ifShort),
+        ifLow: Math.min(last.ifLow, next.ifLow),
+        ifLevel: Math.max(last.ifLevel, next.ifLevel),
+        loose: last.loose,
+        spaces: last.spaces + Number(next.spaced),
+      });
+    }
+    return grown;
+  });
+  knownGroups.set(label, groups);
+  return groups;
 }
 
 const quantile = (values: number[], share: number) => values.sort((a, b) => a - b)[Math.floor(values.length * share)]!;
@@ -41,7 +75,8 @@ const quantile = (values: number[], share: number) => values.sort((a, b) => a - 
  */
 export function contradictions(label: Label, runs: Box[], whole: boolean): number | undefined {
   if (!runs.length || !label.letters.every(({ folded }) => /^[ -~]$/.test(folded))) return undefined;
-  const outlines = outlinesOf(label);
+  const groups = groupsOf(label);
+  const widths = runs.map(widthOf);
   const baseline = quantile(
     runs.map((run) => run.bottom),
     0.45,
@@ -56,26 +91,18 @@ export function contradictions(label: Label, runs: Box[], whole: boolean): numbe
 
   function costOf(first: number, end: number, at: number): number {
     const run = runs[at]!;
-    const group = outlines.slice(first, end);
-    const least = (key: 'ifTall' | 'ifLow') => Math.min(...group.map((outline) => outline[key]));
-    const most = (key: 'ifShort' | 'ifLevel') => Math.max(...group.map((outline) => outline[key]));
-    const expected = group.reduce((sum, { ems }) => sum + ems, -0.11) * em;
-    const [narrowest, widest] = [
-      expected * (group.length > 1 ? 0.72 : 0.5) - 1,
-      Math.max(expected * (isCapitals ? 1.7 : 1.45), em * 0.62) + 1,
-    ];
-    let cost = Math.max(
-      0,
-      Math.sign(narrowest - widthOf(run)) + (narrowest - widthOf(run)) / em / 0.4,
-      Math.ceil((widthOf(run) - widest) / em / 0.5),
-    );
-    cost += group.slice(1).filter((outline) => outline.spaced).length + (group.length - 1) * 0.15;
-    const isLoose = group[0]!.loose || outlines[first - 1]?.loose;
-    if (first > 0) cost += group[0]!.spaced ? Number(gaps[at]! < 0.18) : Number(gaps[at]! > spaceGap && !isLoose);
+    const group = groups[first]![end - first - 1]!;
+    const count = end - first;
+    const expected = (group.ems - 0.11) * em;
+    const narrowest = expected * (count > 1 ? 0.72 : 0.5) - 1;
+    const widest = Math.max(expected * (isCapitals ? 1.7 : 1.45), em * 0.62) + 1;
+    const width = widths[at]!;
+    let cost = Math.max(0, Math.sign(narrowest - width) + (narrowest - width) / em / 0.4, Math.ceil((width - widest) / em / 0.5));
+    cost += group.spaces + (count - 1) * 0.15;
+    if (first > 0) cost += group.spaced ? Number(gaps[at]! < 0.18) : Number(gaps[at]! > spaceGap && !group.loose);
     const isLow = run.bottom - baseline > Math.max(1, ascent * 0.14);
-    cost += isLow ? least('ifLow') : isCapitals ? 0 : most('ifLevel');
-    if (!isCapitals)
-      cost += rises[at]! > xHeight * 1.2 + 0.5 ? least('ifTall') : rises[at]! < xHeight * 1.1 ? most('ifShort') : 0;
+    cost += isLow ? group.ifLow : isCapitals ? 0 : group.ifLevel;
+    if (!isCapitals) cost += rises[at]! > xHeight * 1.2 + 0.5 ? group.ifTall : rises[at]! < xHeight * 1.1 ? group.ifShort : 0;
     return cost;
   }
 
@@ -92,20 +119,22 @@ export function contradictions(label: Label, runs: Box[], whole: boolean): numbe
     return true;
   }
 
-  let best = Infinity;
-  let costs = new Array<number>(outlines.length + 1).fill(Infinity);
+  let best = HOPELESS;
+  let costs = new Float64Array(groups.length + 1).fill(Infinity);
+  let next = costs.slice();
   for (let at = 0; at < runs.length; at++) {
     if (isEdge(at, -1)) costs[0] = 0;
     // A stroke may be broken off its letter, and a letter may have no ink to speak of.
-    const next = costs.map((cost, first) => (first ? cost + 1 : Infinity));
-    for (let first = 0; first < outlines.length; first++) {
+    for (let first = 0; first <= groups.length; first++) next[first] = first ? costs[first]! + 1 : Infinity;
+    for (let first = 0; first < groups.length; first++) {
       if (costs[first]! >= best) continue;
       costs[first + 1] = Math.min(costs[first + 1]!, costs[first]! + 1);
-      const last = Math.min(outlines.length, first + Math.min(MOST_TOUCHING, 1 + (widthOf(runs[at]!) / em) * 4));
+      const last = Math.min(groups.length, first + Math.min(MOST_TOUCHING, 1 + (widthOf(runs[at]!) / em) * 4));
       for (let end = first + 1; end <= last; end++) next[end] = Math.min(next[end]!, costs[first]! + costOf(first, end, at));
     }
-    costs = next;
-    if (isEdge(at + 1, 1)) best = Math.min(best, ...costs.map((cost, done) => cost + outlines.length - done));
+    [costs, next] = [next, costs];
+    if (isEdge(at + 1, 1))
+      for (let done = 0; done <= groups.length; done++) best = Math.min(best, costs[done]! + groups.length - done);
   }
   return best;
 }

@@ -87,6 +87,9 @@ function doubtOfSkipping(glyphs: Glyph[], at: number): number | undefined {
     const isIcon = isSpaced(glyph) && glyphs[at + 1] !== undefined && isSpaced(glyphs[at + 1]!) && width > height * 0.8;
     return isSpeck ? 0.3 : isIcon ? 0.9 : undefined;
   }
+  // A letter whose ink stands clear of its neighbours' is there, however faintly it was read.
+  const touches = (left?: Glyph, right?: Glyph) => left && right && left.box.right >= right.box.left;
+  if (isLetter(glyph.char) && !touches(glyphs[at - 1], glyph) && !touches(glyph, glyphs[at + 1])) return undefined;
   const nothing = glyph.guesses.find(({ char }) => char === '')?.chance ?? 0;
   return nothing >= chanceOf(glyph) * CLOSE ? 0.6 : undefined;
 }

@@ -23,11 +23,14 @@ export function doubtfulPart(glyphs: Glyph[]): { start: number; end: number; box
   const words = wordsOf(glyphs);
   const isIcon = (word: Glyph[], index: number) =>
     word.length === 1 && (index === 0 || index === words.length - 1) && !/\d/.test(word[0]!.char);
+  // Where most of a line is in doubt, its spaces are too, and a lone shape may be a word's last letter.
+  const isMostlySure =
+    glyphs.filter((glyph) => glyph.char && !doubtAbout(glyph)).length * 2 >= glyphs.filter(({ char }) => char).length;
   const doubtful = words.filter((word, index) => doubtIn(word) > 0 && !isIcon(word, index)).flat();
   if (!doubtful.length) return undefined;
   const [start, end] = [glyphs.indexOf(doubtful[0]!), glyphs.indexOf(doubtful.at(-1)!) + 1];
   // A digit that was set on its neighbour's ink would be doubled by a splice.
-  const isSplittable = end - start >= FEWEST_ALONE && !glyphs.some(({ char }) => /\d/.test(char));
+  const isSplittable = isMostlySure && end - start >= FEWEST_ALONE && !glyphs.some(({ char }) => /\d/.test(char));
   const part = !isSplittable ? { start: 0, end: glyphs.length } : { start, end };
   return {
     ...part,

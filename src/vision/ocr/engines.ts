@@ -7,13 +7,14 @@ import { detectLines } from './detector.ts';
 import { doubtfulPart, doubtIn } from './doubt.ts';
 import { fuseReadings } from './fusion.ts';
 import type { Glyph, Sighting } from './glyph.ts';
-import { makeStrip, type StripShape } from './ink.ts';
+import type { Run } from './ink.ts';
 import type { LanguageData } from './languages.ts';
 import type { Line } from './line.ts';
-import { runModel } from './models.ts';
+import { modelLanes, runModel } from './models.ts';
 import { Page } from './page.ts';
 import { placeGlyphs } from './placing.ts';
-import { nameSigns } from './signs.ts';
+import { nameSigns, nameStems } from './signs.ts';
+import { makeStrip, type StripShape } from './strip.ts';
 import { Tesseract } from './tesseract.ts';
 
 /** How a line is shown to an engine: `quick` first, `careful` where that leaves doubt, the others for a second look. */
@@ -21,8 +22,8 @@ export type Look = 'quick' | 'careful' | 'wide' | 'large';
 
 // Time goes with the strip's area. Small text in its own proportions is read better than large text squeezed.
 const SHAPES: Record<Look, StripShape> = {
-  quick: { height: 36, inkHeight: 24, stretch: 1, margin: 5 },
-  careful: { height: 48, inkHeight: 32, stretch: 1.05, margin: 8 },
+  quick: { height: 32, inkHeight: 24, ascent: 19, stretch: 1, margin: 5, pitch: 12 },
+  careful: { height: 48, inkHeight: 32, stretch: 1.05, margin: 8, pitch: 14 },
   wide: { height: 48, inkHeight: 28, stretch: 1.45, margin: 16 },
   large: { height: 48, inkHeight: 39, stretch: 1, margin: 12 },
 };
@@ -32,6 +33,7 @@ const TESSERACT_SHAPES: Record<Look, StripShape> = {
   wide: { height: 56, inkHeight: 30, stretch: 1.15, margin: 16 },
   large: { height: 72, inkHeight: 46, stretch: 0.92, margin: 12 },
 };
+/** A character with no neighbours to go by is read less surely in a lower strip. */
 const MARK_SHAPE: StripShape = { height: 36, inkHeight: 24, stretch: 1, margin: 4 };
 /** How far each engine is believed on where a character is. */
 const TRUST = { usual: 2.5, tesseract: 0.1 };
@@ -54,6 +56,7 @@ export class Scan {
   readonly #engines: Engines;
   readonly #progress: Progress;
   readonly #count: () => void;
+  readonly #asked = new Map<string, Promise<Glyph[]>>();
   /** Reads the Latin words among those of the language. */
   readonly #usual: Scan | undefined;
 
@@ -72,6 +75,11 @@ export class Scan {
       this.#count();
       return runModel(this.#progress, 'detect', sheet);
     });
+
+  /** How many lines are worth reading at once. */
+  get lanes(): number {
+    return this.language ? 1 : modelLanes();
+  }
 
   hasRead(line: Line): boolean {
     return this.#engines.readings.get(this.#key(line, 'quick', boxOf(line.ink))) !== undefined;
@@ -92,40 +100,41 @@ export class Scan {
   /** One reading of the line, or of a part of its ink. */
   async look(line: Line, look: Look, part = boxOf(line.ink)): Promise<Glyph[]> {
     const key = this.#key(line, look, part);
-    let glyphs = this.#engines.readings.get(key);
-    if (!glyphs) {
-      const runs = line.runs.filter((run) => run.right > part.left && run.left < part.right);
-      glyphs = nameSigns(
-        placeGlyphs(
-          await this.#recognise(line, look, part),
-          runs,
-          line.ink.height,
-          this.language ? TRUST.tesseract : TRUST.usual,
-        ),
-        line.ink,
-      );
-      this.#engines.readings.set(key, glyphs, glyphs.length + 1);
-    }
+    const glyphs = this.#engines.readings.get(key) ?? (await this.#readOnce(key, line, look, part));
     const placed = glyphs.map((glyph) => ({ ...glyph, box: moveBox(glyph.box, line.box.left, line.box.top) }));
     return this.#usual ? fuseReadings(placed, await this.#usual.look(line, 'quick', part)) : placed;
+  }
+
+  /** Lines that are asked for together may be the same ink, or each other's neighbours. */
+  #readOnce(key: string, line: Line, look: Look, part: Box): Promise<Glyph[]> {
+    if (this.#asked.has(key)) return this.#asked.get(key)!;
+    const runs = line.runs.filter((run) => run.right > part.left && run.left < part.right);
+    const reading = this.#recognise(line, look, part, runs).then((sightings) => {
+      const trust = this.language ? TRUST.tesseract : TRUST.usual;
+      const glyphs = nameSigns(nameStems(placeGlyphs(sightings, runs, line.ink, trust), line.ink), line.ink);
+      this.#engines.readings.set(key, glyphs, glyphs.length + 1);
+      return glyphs;
+    });
+    this.#asked.set(key, reading);
+    return reading;
   }
 
   #key(line: Line, look: Look, part: Box): string {
     return `${line.key} ${line.isMark} ${this.language?.code} ${look} ${part.left} ${part.right}`;
   }
 
-  async #recognise({ ink, isMark }: Line, look: Look, part: Box): Promise<Sighting[]> {
+  async #recognise({ ink, isMark }: Line, look: Look, part: Box, runs: Run[]): Promise<Sighting[]> {
     const usual = (this.language ? TESSERACT_SHAPES : SHAPES)[look];
     // A lone dash has no height of its own to go by.
     const flat = Math.min(1, (heightOf(part) / widthOf(part)) * 1.2);
+    const isLone = isMark || (runs.length === 1 && widthOf(part) < heightOf(part) * 1.2);
     const shape =
-      isMark && look === 'quick' && !this.language ? { ...MARK_SHAPE, inkHeight: MARK_SHAPE.inkHeight * flat } : usual;
-    const { strip, place } = makeStrip(ink, part, shape);
+      isLone && look === 'quick' && !this.language ? { ...MARK_SHAPE, inkHeight: MARK_SHAPE.inkHeight * flat } : usual;
+    const { strip, inInk } = makeStrip(ink, part, runs, shape);
     this.#count();
     const sightings = await (this.language
       ? this.#engines.tesseract.recognise(this.#progress, this.language, strip)
       : runModel(this.#progress, 'recognise', strip));
-    const inInk = (x: number) => part.left + ((x - place.left) / widthOf(place)) * widthOf(part);
     return sightings.map((sighting) => ({ ...sighting, x: inInk(sighting.x) }));
   }
 }

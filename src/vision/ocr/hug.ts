@@ -10,7 +10,7 @@ export const ITEM_GAP = 1.25;
 function inkedRows({ data, width, height }: Ink, left: number, right: number): boolean[] {
   return Array.from({ length: height }, (_, y) => {
     let count = 0;
-    for (let x = left; x < right; x++) if (data[y * width + x]! > 90) count++;
+    for (let at = (y * width + left) | 0, end = (y * width + right) | 0; at < end; at++) count += (90 - data[at]!) >>> 31;
     // A row that is all ink is a rule or the edge of a button.
     return count > 0 && count < (right - left) * 0.95;
   });
@@ -33,6 +33,42 @@ function lineRows(ink: Ink, rough: Box): [number, number] {
   return [accent > 0 && accent < accentBottom && accentBottom - accent < height * 0.35 ? accent : top, bottom];
 }
 
+/** The runs in groups, parted by gaps of at least `gap` pixels. */
+function groupRuns(runs: Run[], gap: number): Run[][] {
+  const groups: Run[][] = [];
+  runs.forEach((run, at) => {
+    if (!at || run.left - runs[at - 1]!.right >= gap) groups.push([]);
+    groups.at(-1)!.push(run);
+  });
+  return groups;
+}
+
+/** Whether the shape stands out above and below the words, as no letter of theirs can. */
+function towersOver(shape: Box, words: Box): boolean {
+  const height = heightOf(words);
+  const overhang = Math.min(words.top - shape.top, shape.bottom - words.bottom);
+  return heightOf(shape) >= height * 1.45 && overhang >= height * 0.08 && widthOf(shape) >= heightOf(shape) * 0.45;
+}
+
+/** Parts an item from a large icon at either end, beside which its text would be too small to read. */
+function apartFromIcons(runs: Run[]): Box[] {
+  const item = runs.reduce(union);
+  const words = groupRuns(runs, heightOf(item) * 0.18).map((word) => word.reduce(union));
+  const count = words.length;
+  for (const [start, end] of [
+    [1, count],
+    [0, count - 1],
+    [1, count - 1],
+  ]) {
+    const [middle, icons] = [words.slice(start, end), [...words.slice(0, start), ...words.slice(end)]];
+    const text = middle.length ? middle.reduce(union) : undefined;
+    if (!text || heightOf(text) < Math.max(5, heightOf(item) * 0.2) || !icons.every((icon) => towersOver(icon, text))) continue;
+    const rest = runs.filter((run) => run.left >= text.left && run.right <= text.right);
+    return [...icons, ...groupRuns(rest, heightOf(text) * ITEM_GAP).flatMap(apartFromIcons)];
+  }
+  return [item];
+}
+
 /** Fits a detector's rough box to the ink in it. Items that are far apart come back as separate boxes. */
 export function hugInk(picture: Picture, rough: Box): Box[] {
   // The detector's box around a lone character may be well short of it.
@@ -52,11 +88,6 @@ export function hugInk(picture: Picture, rough: Box): Box[] {
   const continues = (run: Run | undefined, gap: number) => run && gap < height * 0.3 && run.left > 0 && run.right < ink.width;
   while (continues(runs[first - 1], runs[first]!.left - (runs[first - 1]?.right ?? 0))) first--;
   while (continues(runs[last + 1], (runs[last + 1]?.left ?? 0) - runs[last]!.right)) last++;
-  const items: Box[] = [];
-  for (const run of runs.slice(first, last + 1)) {
-    const item = items.at(-1);
-    if (item && run.left - item.right < height * ITEM_GAP) items[items.length - 1] = union(item, run);
-    else items.push(run);
-  }
+  const items = groupRuns(runs.slice(first, last + 1), height * ITEM_GAP).flatMap(apartFromIcons);
   return items.map((item) => moveBox(withoutCaret(ink, item), area.left, area.top)).filter((item) => heightOf(item) >= 4);
 }

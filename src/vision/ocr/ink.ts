@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { type Box, boxOf, clip, grow, heightOf, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
-import { blankPixels, drawScaled, type Pixels } from './plane.ts';
+import { intersection, moveBox } from './boxes.ts';
+import { blankPixels, type Pixels } from './plane.ts';
 
 type Colour = [number, number, number];
 
@@ -15,6 +16,10 @@ export interface Ink extends Pixels {
 
 /** Columns that all hold ink, in the ink's own pixels. */
 export type Run = Box;
+
+/** A column holds ink from this level, and from this share of the strongest level near it. */
+const FAINTEST = 48;
+const SHARE_OF_NEAR = 0.42;
 
 const LUMA: Colour = [0.3, 0.59, 0.11];
 
@@ -38,14 +43,18 @@ export function groundAround(picture: Picture, box: Box): { colour: Colour; clut
 
 /** The mix of channels that shows the ink in `core` best, signed so that ink is positive. */
 function inkAxis({ data, width, channels }: Picture, core: Box, ground: Colour): Colour {
-  const sums: Colour = [0, 0, 0];
   const step = Math.max(1, heightOf(core) >> 3);
-  for (let y = core.top; y < core.bottom; y += step)
-    for (let at = (y * width + core.left) * channels, end = at + widthOf(core) * channels; at < end; at += channels)
-      for (let channel = 0; channel < 3; channel++) {
-        const change = data[at + channel]! - ground[channel]!;
-        sums[channel]! += change * Math.abs(change);
+  const sums = ground.map((level, channel) => {
+    let sum = 0;
+    for (let y = core.top; y < core.bottom; y += step) {
+      const start = ((y * width + core.left) * channels + channel) | 0;
+      for (let at = start, end = (start + widthOf(core) * channels) | 0; at < end; at += channels) {
+        const change = data[at]! - level;
+        sum += change * Math.abs(change);
       }
+    }
+    return sum;
+  });
   const [red, green, blue] = sums.map((sum) => Math.sign(sum) * Math.sqrt(Math.abs(sum))) as Colour;
   const luma = red * LUMA[0] + green * LUMA[1] + blue * LUMA[2];
   const total = Math.abs(red) + Math.abs(green) + Math.abs(blue) || 1;
@@ -55,82 +64,86 @@ function inkAxis({ data, width, channels }: Picture, core: Box, ground: Colour):
     : [red / total, green / total, blue / total];
 }
 
+// A box's sides may be stored as floats. `| 0` keeps the loops over pixels to whole numbers, which is several times faster.
+
+/** Each pixel's distance from the ground along `axis`, whose shares are in 256ths. */
+function levelsAlong({ data, width, channels }: Picture, box: Box, axis: Colour, ground: Colour): Pixels {
+  const [red, green, blue] = [axis[0] | 0, axis[1] | 0, axis[2] | 0];
+  const base = (ground[0] * red + ground[1] * green + ground[2] * blue) | 0;
+  const ink = blankPixels(widthOf(box), heightOf(box));
+  const levels = ink.data;
+  for (let y = 0, out = 0; y < ink.height; y++) {
+    let at = (((box.top + y) * width + box.left) * channels) | 0;
+    for (const end = out + ink.width; out < end; at += channels, out++) {
+      const level = (Math.imul(data[at]!, red) + Math.imul(data[at + 1]!, green) + Math.imul(data[at + 2]!, blue) - base) >> 8;
+      levels[out] = level & ~(level >> 31);
+    }
+  }
+  return ink;
+}
+
+/** The strongest level of each column within the box. */
+function peaksIn({ data, width }: Pixels, { left, top, right, bottom }: Box): Uint8Array {
+  const peaks = new Uint8Array(width);
+  const [start, end] = [left | 0, right | 0];
+  for (let row = (top * width) | 0, last = (bottom * width) | 0; row < last; row += width)
+    for (let x = start; x < end; x++) if (data[row + x]! > peaks[x]!) peaks[x] = data[row + x]!;
+  return peaks;
+}
+
+function amplify(levels: Uint8Array, gain: number): void {
+  const factor = Math.round(gain * 256) | 0;
+  if (factor === 256) return;
+  for (let i = 0; i < levels.length; i++) {
+    const level = (Math.imul(levels[i]!, factor) + 128) >> 8;
+    levels[i] = level | ((255 - level) >> 31);
+  }
+}
+
 /** The ink in `box`, with the colours judged in and around `core`. */
 export function liftInk(picture: Picture, box: Box, core = box): Ink {
   const ground = groundAround(picture, core).colour;
-  // In 256ths, to keep the loop below to whole numbers.
-  const [red, green, blue] = inkAxis(picture, core, ground).map((share) => Math.trunc(share * 256) | 0) as Colour;
-  const base = ground[0] * red + ground[1] * green + ground[2] * blue;
-  const ink = blankPixels(widthOf(box), heightOf(box));
-  const { data, width, channels } = picture;
-  const levels = ink.data;
-  const { left, right } = box;
+  const axis = inkAxis(picture, core, ground).map((share) => Math.trunc(share * 256)) as Colour;
+  const { data, width, height } = levelsAlong(picture, box, axis, ground);
+  const ink = { width, height, channels: 1, data, box, ground, contrast: 0 };
   let strongest = 1;
-  for (let y = box.top, out = 0; y < box.bottom; y++) {
-    const inCore = y >= core.top && y < core.bottom;
-    for (let x = left, at = (y * width + x) * channels; x < right; x++, at += channels, out++) {
-      const level = (data[at]! * red + data[at + 1]! * green + data[at + 2]! * blue - base) >> 8;
-      if (level <= 0) continue;
-      levels[out] = level;
-      if (level > strongest && inCore && x >= core.left && x < core.right) strongest = level;
-    }
-  }
-  const gain = 255 / Math.max(strongest, 12);
-  const scaled = new Uint8ClampedArray(256).map((_, level) => level * gain);
-  for (let i = 0; i < levels.length; i++) levels[i] = scaled[levels[i]!]!;
-  return { ...ink, box, ground, contrast: strongest * Math.sign(red + green + blue) };
+  for (const peak of peaksIn(ink, intersection(moveBox(core, -box.left, -box.top), boxOf(ink))))
+    strongest = Math.max(strongest, peak);
+  amplify(data, 255 / Math.max(strongest, 12));
+  ink.contrast = strongest * Math.sign(axis[0] + axis[1] + axis[2]);
+  return ink;
 }
 
 export const fingerprint = ({ data, width }: Pixels): string => `${width}:${createHash('sha1').update(data).digest('base64')}`;
 
 /** The stretches of columns that hold ink within a box. Faint text beside strong ink is judged by its own strength. */
-export function inkRuns(ink: Pixels, { left, top, right, bottom } = boxOf(ink)): Run[] {
+export function inkRuns(ink: Pixels, box = boxOf(ink)): Run[] {
   const { data, width } = ink;
-  const peaks = new Uint8Array(width);
-  for (let y = top; y < bottom; y++)
-    for (let x = left; x < right; x++) if (data[y * width + x]! > peaks[x]!) peaks[x] = data[y * width + x]!;
+  const [left, top, right, bottom] = [box.left | 0, box.top | 0, box.right | 0, box.bottom | 0];
+  const peaks = peaksIn(ink, box);
   const reach = Math.max(2, (bottom - top) >> 3);
   const runs: Run[] = [];
+  let run: Run | undefined;
   for (let x = left; x < right; x++) {
     let near = 0;
-    for (let other = Math.max(0, x - reach); other <= x + reach && other < width; other++) near = Math.max(near, peaks[other]!);
-    const level = Math.max(48, near * 0.42);
-    if (peaks[x]! < level) continue;
-    let [first, last] = [top, bottom - 1];
-    while (data[first * width + x]! < level) first++;
-    while (data[last * width + x]! < level) last--;
-    const run = runs.at(-1);
-    if (run?.right === x)
-      Object.assign(run, { right: x + 1, top: Math.min(run.top, first), bottom: Math.max(run.bottom, last + 1) });
-    else runs.push({ left: x, top: first, right: x + 1, bottom: last + 1 });
+    if (peaks[x]! >= FAINTEST)
+      for (let other = Math.max(0, x - reach); other <= x + reach && other < width; other++) near = Math.max(near, peaks[other]!);
+    const level = Math.max(FAINTEST, Math.ceil(near * SHARE_OF_NEAR));
+    if (peaks[x]! < level) {
+      run = undefined;
+      continue;
+    }
+    if (!run) {
+      run = { left: x, top: bottom, right: x, bottom: top };
+      runs.push(run);
+    }
+    let first = top;
+    let last = bottom;
+    while (first < run.top && data[first * width + x]! < level) first++;
+    while (last > run.bottom && data[(last - 1) * width + x]! < level) last--;
+    run.top = first;
+    run.right = x + 1;
+    run.bottom = last;
   }
   return runs;
-}
-
-export interface StripShape {
-  height: number;
-  /** The height that the ink is scaled to. */
-  inkHeight: number;
-  /** Below 1 the text is narrowed, which makes it quicker to read. */
-  stretch: number;
-  margin: number;
-}
-
-const WIDEST_STRIP = 2400;
-
-/** A part of the ink as dark text on white, at the size that an engine wants, and where in the strip it lies. */
-export function makeStrip(
-  ink: Ink,
-  part: Box,
-  { height, inkHeight, stretch, margin }: StripShape,
-): { strip: Pixels; place: Box } {
-  const scale = inkHeight / heightOf(part);
-  const width = Math.min(WIDEST_STRIP, Math.max(2, Math.round(widthOf(part) * scale * stretch)));
-  const tall = Math.max(1, Math.round(heightOf(part) * scale));
-  const strip = blankPixels(Math.max(24, Math.ceil((width + 2 * margin) / 8) * 8), height);
-  const [left, top] = [(strip.width - width) >> 1, (height - tall + 1) >> 1];
-  const place = { left, top, right: left + width, bottom: top + tall };
-  drawScaled(ink, part, strip, place);
-  for (let i = 0; i < strip.data.length; i++) strip.data[i] = 255 - strip.data[i]!;
-  return { strip, place };
 }

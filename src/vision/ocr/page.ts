@@ -18,19 +18,19 @@ const DETECTOR_LINE_HEIGHT = 11;
 const CLOSER = 1.7;
 
 function areOneLine(tall: Box, short: Box): boolean {
-  const height = heightOf(short);
-  return (
-    heightOf(tall) <= height * 1.45 && -gapDown(tall, short) >= height * 0.8 && gapAcross(tall, short) < heightOf(tall) * ITEM_GAP
-  );
+  const [height, gap] = [heightOf(short), gapAcross(tall, short)];
+  if (-gapDown(tall, short) < height * 0.8) return false;
+  // A word with tails, one space from a word without.
+  if (heightOf(tall) <= height * 1.75 && widthOf(tall) > heightOf(tall) * 1.3 && gap < height * 0.7) return true;
+  return heightOf(tall) <= height * 1.45 && gap < heightOf(tall) * ITEM_GAP;
 }
 
 /** Where the text of one picture is. Each kind of line is looked for when first asked for, and once. */
 export class Page {
-  /** The lines that need no detector. */
-  readonly plain: Line[];
   readonly #picture: Picture;
   readonly #sketch: Sketch;
   readonly #layout: Layout;
+  #plain: Line[] | undefined;
   #detected: Line[] | undefined;
   #closer: Line[] | undefined;
   #marks: Line[] | undefined;
@@ -39,12 +39,20 @@ export class Page {
     this.#picture = picture;
     this.#sketch = sketchOf(picture);
     this.#layout = layOut(picture, this.#sketch, CLEAR_EDGE);
-    this.plain = this.#lift(this.#layout.lines, []);
   }
 
-  /** The plain lines and those that the detector finds among the rest. */
+  /** The lines that need no detector. */
+  get plain(): Line[] {
+    this.#plain ??= this.#lift(this.#layout.lines, []);
+    return this.#plain;
+  }
+
+  /** The plain lines and those that the detector finds among the rest. The detector is at work when this returns. */
   async lines(detect: Detect): Promise<Line[]> {
-    this.#detected ??= this.#lift(await detect(this.#picture, this.#layout.patches, this.#zoom()), this.plain);
+    if (!this.#detected) {
+      const rough = await detect(this.#picture, this.#layout.patches, this.#zoom());
+      this.#detected ??= this.#lift(rough, this.plain);
+    }
     return [...this.plain, ...this.#detected];
   }
 
@@ -103,7 +111,7 @@ export class Page {
 
   /** A phone's text suits the detector at a fixed width. A tablet's or a desktop's is smaller, as its plain lines show. */
   #zoom(): number {
-    const heights = this.plain.map((line) => heightOf(line.box)).sort((a, b) => a - b);
+    const heights = this.#layout.lines.map((box) => heightOf(box) - this.#sketch.step).sort((a, b) => a - b);
     const forText = DETECTOR_LINE_HEIGHT / (heights[heights.length >> 1] ?? Infinity);
     return Math.min(1.5, Math.max(DETECTOR_SHORT_SIDE / Math.min(this.#picture.width, this.#picture.height), forText));
   }

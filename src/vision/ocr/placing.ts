@@ -1,5 +1,7 @@
+import type { Box } from '../../core/geometry.ts';
 import { type Glyph, type Sighting, UNREAD, WIDE_GAP } from './glyph.ts';
 import type { Run } from './ink.ts';
+import type { Pixels } from './plane.ts';
 import { shareInk } from './sharing.ts';
 import { UNSPACED, WIDE_PUNCTUATION } from './widths.ts';
 
@@ -7,6 +9,9 @@ import { UNSPACED, WIDE_PUNCTUATION } from './widths.ts';
 const SLIM = /[1.,:;!|'’il]/;
 /** Glyphs that lean over the space before them. */
 const OVERHANGING = /[fjtTJYVAvy]/;
+
+/** Too much ink to be missed: a faint sighting of one is an echo of its neighbour, unless that has room for both. */
+const STEM = /[il1I|!]/;
 
 const charOf = (sighting: Sighting) => sighting.guesses[0]!.char;
 
@@ -25,10 +30,10 @@ function judgeGap(gap: number, usual: number, space: number, before: string, aft
 }
 
 /** Sets an engine's sightings on the ink of their line, and finds the spaces. Boxes are in the ink's pixels. */
-export function placeGlyphs(sightings: Sighting[], runs: Run[], height: number, trust: number): Glyph[] {
+export function placeGlyphs(sightings: Sighting[], runs: Run[], ink: Pixels, trust: number): Glyph[] {
   if (!runs.length) return [];
-
-  const shares = shareInk(sightings.filter(charOf), runs, height, trust);
+  const { height } = ink;
+  const shares = shareInk(sightings.filter(charOf), runs, ink, trust);
   const gaps = shares.map(({ box }, index) => (index ? (box.left - shares[index - 1]!.box.right) / height : 0));
   const sorted = gaps.slice(1).sort((a, b) => a - b);
   const usual = Math.min(sorted.length > 2 ? 0.4 : 0.12, sorted[Math.floor(sorted.length * 0.4)] ?? 0);
@@ -44,10 +49,12 @@ export function placeGlyphs(sightings: Sighting[], runs: Run[], height: number, 
     }),
   );
   for (const { x, guesses } of sightings.filter((sighting) => !charOf(sighting))) {
-    const unread = glyphs.find(({ char, box }) => char === UNREAD && Math.max(box.left - x, x - box.right) < height * 0.25);
+    const isNear = (box: Box) => Math.max(box.left - x, x - box.right) < height * 0.25;
+    const unread = glyphs.find(({ char, box }) => char === UNREAD && isNear(box));
     const next = glyphs.findIndex(({ box }) => (box.left + box.right) / 2 > x);
     if (unread) unread.guesses = guesses;
-    else glyphs.splice(next < 0 ? glyphs.length : next, 0, { char: '', guesses, gap: 'none', box: glyphs.at(next)!.box });
+    else if (!STEM.test(guesses[1]!.char) || shares.some(({ box, isRoomy }) => isRoomy && isNear(box)))
+      glyphs.splice(next < 0 ? glyphs.length : next, 0, { char: '', guesses, gap: 'none', box: glyphs.at(next)!.box });
   }
   return glyphs;
 }

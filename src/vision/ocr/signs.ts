@@ -1,5 +1,5 @@
 import { type Box, heightOf, widthOf } from '../../core/geometry.ts';
-import { type Glyph, isSpaced, UNREAD } from './glyph.ts';
+import { type Glyph, isSpaced, UNREAD, wordsOf } from './glyph.ts';
 import type { Pixels } from './plane.ts';
 
 /** How far left and right the ink reaches between two heights of the box, all as fractions. */
@@ -56,5 +56,31 @@ export function nameSigns(glyphs: Glyph[], ink: Pixels): Glyph[] {
     else if (digit && /[Ss]/.test(glyph.char) && glyph.box.top < digit.box.top && glyph.box.bottom > digit.box.bottom)
       sign = heightOf(glyph.box) >= heightOf(digit.box) * 1.14 ? '$' : undefined;
     return sign ? { ...glyph, char: sign, guesses: [{ char: sign, chance: 0.95 }] } : glyph;
+  });
+}
+
+/** An upright bar on the baseline is an `l`, or an `i` if its top is a dot. */
+function stemAt({ data, width }: Pixels, box: Box, baseline: number, ascent: number): string | undefined {
+  const height = heightOf(box);
+  if (widthOf(box) > height * 0.28 || height < ascent * 0.85 || Math.abs(box.bottom - baseline) > height * 0.08) return undefined;
+  const rows = Array.from({ length: height }, (_, y) => {
+    const start = (box.top + y) * width;
+    return Math.max(...data.subarray(start + box.left, start + box.right));
+  });
+  const isBroken = (from: number, to: number) => Math.min(...rows.slice(from * height, to * height)) < Math.max(...rows) * 0.6;
+  return isBroken(0.45, 0.9) ? undefined : isBroken(0.15, 0.45) ? 'i' : 'l';
+}
+
+/** Tells by their shape the stems that the engine passes over in a word, as it does with the `Ill` of `Illinois`. */
+export function nameStems(glyphs: Glyph[], ink: Pixels): Glyph[] {
+  return wordsOf(glyphs).flatMap((word) => {
+    const letters = word.filter(({ char }) => /[a-z]/i.test(char));
+    if (!letters.length || word.some(({ char }) => /\d/.test(char))) return word;
+    const baseline = letters.map(({ box }) => box.bottom).sort((a, b) => a - b)[(letters.length - 1) >> 1]!;
+    const ascent = baseline - Math.min(...letters.map(({ box }) => box.top));
+    return word.map((glyph) => {
+      const char = glyph.char === UNREAD && stemAt(ink, glyph.box, baseline, ascent);
+      return char ? { ...glyph, char, guesses: [{ char, chance: 0.7 }] } : glyph;
+    });
   });
 }

@@ -49,6 +49,16 @@ function foldForward({ nodes, tensors }: Graph, input: string, output: string, {
   return true;
 }
 
+/** The recogniser was trained on strips 32 pixels high too, but its export averages three rows where those leave two. */
+export function allowLowStrips({ nodes }: Graph): void {
+  for (const node of nodes.filter(({ op }) => op === 'AveragePool'))
+    node.attributes = [
+      integersAttribute('kernel_shape', [3, 2]),
+      integersAttribute('strides', [3, 2]),
+      integersAttribute('pads', [0, 0, 1, 0]),
+    ];
+}
+
 /**
  * PP-OCRv4 follows each convolution with an affine step, a hard swish and another affine step, exported as eight
  * operations that each pass over all the data. This gives the same numbers with two or three.
