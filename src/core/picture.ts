@@ -18,17 +18,26 @@ async function loadSharp() {
   return sharp;
 }
 
+/** Turns RGBA into RGB in place. sharp's `flatten` takes longer over an opaque screenshot than decoding it does. */
+function overWhite(data: Uint8Array): Uint8Array {
+  const view = new DataView(data.buffer, data.byteOffset, data.length);
+  let out = 0;
+  for (let at = 0; at < data.length; at += 4, out += 3) {
+    const pixel = view.getInt32(at, true);
+    const alpha = pixel >>> 24;
+    if (alpha === 255) view.setInt32(out, pixel, true);
+    else for (let channel = 0; channel < 3; channel++) data[out + channel] = 255 - ((255 - data[at + channel]!) * alpha) / 255;
+  }
+  return data.subarray(0, out);
+}
+
 /** Decodes PNG, JPEG or WebP bytes, or the file at a path. */
 export async function decodePicture(source: Uint8Array | string): Promise<Picture> {
   const sharp = await loadSharp();
   try {
     const image = sharp(source, { limitInputPixels: MAX_PICTURE_PIXELS, autoOrient: true });
-    const { data, info } = await image
-      .flatten({ background: '#fff' })
-      .toColourspace('srgb')
-      .raw()
-      .toBuffer({ resolveWithObject: true });
-    return { data, width: info.width, height: info.height, channels: 3 };
+    const { data, info } = await image.toColourspace('srgb').raw().toBuffer({ resolveWithObject: true });
+    return { data: info.channels === 4 ? overWhite(data) : data, width: info.width, height: info.height, channels: 3 };
   } catch (cause) {
     if (typeof source !== 'string')
       throw new MirroirError('device_error', `The device sent a broken picture: ${messageOf(cause)}`, { cause });
