@@ -37,7 +37,7 @@ export const HintSchema = Type.Object(
     guards: Type.Optional(
       Type.Array(GuardSchema, { minItems: 1, description: 'The target, then the labels that it was placed by.' }),
     ),
-    twins: Type.Optional(Type.Integer({ description: 'Other places in its row and column that looked the same.' })),
+    twins: Type.Optional(Type.Integer({ description: 'How many other places looked like it.' })),
     screen: Type.Optional(Type.Integer({ description: 'A hash of the screen below the status bar.' })),
     sketch: Type.Optional(
       Type.String({ description: 'Which parts of the screen had ink, for diagnosis: one bit a cell, as base64.' }),

@@ -7,6 +7,7 @@ const SECRET_WORDS =
 
 /** Whether a variable's name or a field's label says that it holds a password, token, key, PIN or secret. */
 export const soundsSecret = (name: string): boolean =>
+  /[A-Z](PIN|KEY|PASS|PWD)(?![A-Za-z])/.test(name) ||
   SECRET_WORDS.test(name.replace(/([a-z])([A-Z])/g, '$1 $2').replaceAll('_', ' '));
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
@@ -87,10 +88,10 @@ export class Secrets {
       for (let start = 0; start <= Math.max(0, text.length - secret.length); start++) {
         if (distance(text.slice(start, start + secret.length), secret) <= slips) return true;
       }
-      // A plain word proves nothing: the label "Password" is a run of the secret "password123".
+      // The label "Password" proves nothing, though it is a run of the secret "password123".
       for (let start = 0; start + FRAGMENT <= text.length; start++) {
         const run = text.slice(start, start + FRAGMENT);
-        if (secret.includes(run) && (/\P{L}/u.test(run) || secret.length > 24)) return true;
+        if (secret.includes(run) && !soundsSecret(run)) return true;
       }
       return false;
     });

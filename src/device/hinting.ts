@@ -1,9 +1,10 @@
 import type { Frame, Rows } from '../core/driver.ts';
-import { type Box, grow, heightOf, type Point, union } from '../core/geometry.ts';
+import { type Box, boxOf, grow, heightOf, type Point, union } from '../core/geometry.ts';
 import { fromRect, type Guard, type Hint, toRect } from '../core/hints.ts';
 import { covers } from '../vision/changes.ts';
 import { hashRows, hashScreen } from '../vision/fingerprint.ts';
 import { guardHolds, guardShifts, makeGuard } from '../vision/guard.ts';
+import { countLookalikes } from '../vision/lookalikes.ts';
 import { bodyOf } from '../vision/pixels.ts';
 import { sketchOf } from '../vision/sketch.ts';
 import type { TextMatch } from '../vision/text.ts';
@@ -33,7 +34,10 @@ export function guardOf(frame: Frame, { box, line, whole, text }: TextMatch): Gu
     whole || wrapped
       ? grow(union(line.box, box), 1.2 * height, 0)
       : { ...box, left: box.left - 3 * height, right: box.right + 1.2 * height };
-  return makeGuard(frame, grow(area, 0, height / 4), height);
+  // A line that starts in lower case goes on from the one above, which may come to end in a negation.
+  const above = /^\p{Ll}+(\s|[.,!?]?$)/u.test(text) &&
+    line.text.startsWith(text) && { ...boxOf(frame), top: area.top - 1.6 * height, bottom: area.top };
+  return makeGuard(frame, grow(above ? union(area, above) : area, 0, height / 4), height);
 }
 
 /** The rows in which a new match would change which one is meant. */
@@ -59,7 +63,7 @@ export function hintOf({ session }: Scope, frame: Frame, target: Target, purpose
   if (lines.some(({ line }) => session.secrets.showsIn(line.text))) return undefined;
   const guards = lines.map((match) => guardOf(frame, match));
   const span = spanOf(frame, target, resolved);
-  const twins = purpose === 'touch' && !span ? twinsOf(guards, frame) : 0;
+  const twins = purpose === 'touch' && !span ? twinsOf(guards, frame, resolved.match.box) : 0;
   return {
     at: toRect(resolved.match.box),
     guards,
@@ -70,8 +74,9 @@ export function hintOf({ session }: Scope, frame: Frame, target: Target, purpose
   };
 }
 
-/** How many other places look like the label that singles the target out: its last anchor, or itself. */
-export const twinsOf = (guards: Guard[], frame: Frame): number => Math.max(0, guardShifts(guards.at(-1)!, frame).length - 1);
+/** A count that grows when another place comes to look like the label that singles the target out: its last anchor, or itself. */
+export const twinsOf = (guards: Guard[], frame: Frame, box: Box): number =>
+  Math.max(0, guardShifts(guards.at(-1)!, frame).length - 1) + (guards.length === 1 ? countLookalikes(frame, box) : 0);
 
 /** Where the hint's guards all hold in this frame: in place, or moved as far as the last replayed scroll drifted. */
 export function shiftOf(hint: Hint, frame: Frame, drift?: Point): Point | undefined {

@@ -1,6 +1,6 @@
 import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
-import { type Box, boxOf, centerOf, clip, grow, heightOf, sameSize } from '../core/geometry.ts';
+import { type Box, boxOf, centerOf, clip, grow, heightOf, overlaps, sameSize } from '../core/geometry.ts';
 import type { Hint } from '../core/hints.ts';
 import { Changes } from '../vision/changes.ts';
 import { hashRows, hashScreen } from '../vision/fingerprint.ts';
@@ -91,7 +91,9 @@ export class LiveSearch {
       return this.#seen ?? (await this.#passedBy()) ?? new NotYet(outcome.message, { error, retryMs: REST_BETWEEN_READS_MS });
     }
     const wanted = describeTarget(this.#targets[outcome.choice]!);
-    if (reaction && !reaction.isOver(frame) && (await this.#stood(outcome)))
+    // Touching the same control again is a doubled tap if anything else is taken for the effect, so only a sweeping change counts.
+    const again = this.#purpose === 'touch' && reaction?.input.pressed && overlaps(reaction.input.pressed, outcome.box);
+    if (reaction && !reaction.isOver(frame, again ? {} : undefined) && (await this.#stood(outcome)))
       return new NotYet('waiting for the last input to take effect');
     if (outcome.resolved?.echo && !last && progress.now() - this.#startedAt < ECHO_MS)
       return new NotYet(`${wanted} shows only where it was typed`);

@@ -30,7 +30,10 @@ export function echoAmong(matches: TextMatch[], { typed, field }: Session, pictu
   if (!text) return undefined;
   // An icon or the caret may be read as a letter.
   const echoes = matches.filter(({ line }) => plain(line.text).includes(text) && plain(line.text).length <= text.length + 2);
-  const inField = echoes.find(({ box }) => field && box.top < field.box.bottom && field.box.top < box.bottom);
+  // What was touched is the field itself, or its label just above.
+  const [inField] = echoes
+    .filter(({ box }) => field && field.box.top < box.bottom && box.top < field.box.bottom + 3 * heightOf(box))
+    .sort((a, b) => a.box.top - b.box.top);
   return inField ?? echoes.filter(({ box }) => box.bottom < SEARCH_BAR * picture.height).sort((a, b) => a.box.top - b.box.top)[0];
 }
 
@@ -45,7 +48,7 @@ export function withoutHeadings(matches: TextMatch[], picture: Picture): TextMat
   });
   type Look = (typeof looks)[number];
   const heads = (one: Look, other: Look) => {
-    if ((one.filled && !other.filled) || one.match.box.top >= other.match.box.top) return false;
+    if (one.filled || one.match.box.top >= other.match.box.top) return false;
     const marked = (other.filled && !one.filled) || (other.tinted && !one.tinted);
     return one.size >= LARGER * other.size || (one.titled && !other.titled) || (one.weight >= BOLDER * other.weight && marked);
   };

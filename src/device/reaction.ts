@@ -11,6 +11,7 @@ export const EFFECT_MS = 500;
 const CUE_MS = 5000;
 /** In square points. A tick of a clock changes less, so a smaller change is not taken for an effect. */
 const TICK_AREA = 260;
+const TICK_POINTS = 80;
 /** A pressed control is no taller than this share of the screen. */
 const CONTROL_HEIGHT = 0.25;
 const CUE_POINTS = 32;
@@ -24,6 +25,10 @@ export interface Input {
 
 const areaIn = (regions: Region[]): number => regions.reduce((sum, { area }) => sum + area, 0);
 const isSweeping = (area: number, frame: Frame): boolean => area * pointSize(frame) ** 2 > 0.03 * areaOf(boxOf(frame));
+
+/** Leaves out what is shaped like a digit or two of a large clock. */
+const withoutTicks = (regions: Region[], frame: Frame): Region[] =>
+  regions.filter((region) => widthOf(region) > 1.8 * heightOf(region) || heightOf(region) > TICK_POINTS * pointSize(frame));
 
 /** One input, and whether the screen has answered it yet. */
 export class Reaction {
@@ -64,7 +69,7 @@ export class Reaction {
     if (this.predates(frame)) return false;
     const effects = this.#effects(frame);
     const area = areaIn(effects);
-    const seen = area >= (this.input.kind === 'text' ? 1 : TICK_AREA);
+    const seen = this.input.kind === 'text' ? area > 0 : areaIn(withoutTicks(effects, frame)) >= TICK_AREA;
     if (seen) this.seenAt ??= frame.at;
     const waited = frame.at - this.endedAt;
     const cue = hint?.cue && fromRect(hint.cue);
@@ -103,7 +108,8 @@ export class Reaction {
 
   /** A small place that shows the effect in this frame, for the compiled file. */
   cueIn(frame: Frame, alsoFocus = false): Hint['cue'] {
-    const effects = this.#effects(frame).sort((a, b) => b.area - a.area);
+    const all = this.#effects(frame);
+    const effects = (this.input.kind === 'text' ? all : withoutTicks(all, frame)).sort((a, b) => b.area - a.area);
     const focus = alsoFocus ? this.focusIn(frame) : undefined;
     const place = (this.seenAt === undefined ? undefined : effects[0]) ?? (focus && !isCaret(focus, frame) ? focus : undefined);
     return place && toRect({ ...place, bottom: Math.min(place.bottom, place.top + CUE_POINTS * pointSize(frame)) });

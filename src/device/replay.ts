@@ -89,7 +89,7 @@ export class Replay {
         return new NotYet('waiting for the last input to take effect');
       // On the very screen that was compiled, the target is at rest and has no new twin. Some rows alone cannot tell.
       if (this.#purpose === 'see' || frame.rows || hashScreen(frame) === hint.screen) return { hint, box };
-      if (!hint.span && twinsOf(hint.guards, frame) > (hint.twins ?? 0)) {
+      if (!hint.span && twinsOf(hint.guards, frame, box) > (hint.twins ?? 0)) {
         this.miss = 'the same label now shows in another place too';
         return undefined;
       }

@@ -45,6 +45,7 @@ export class Screen {
   #reference: Frame | undefined;
   #changedAt = new Float64Array();
   #stirs: Stir[] = [];
+  #caret: Box | undefined;
 
   constructor(driver: Driver) {
     this.#driver = driver;
@@ -94,6 +95,7 @@ export class Screen {
   forget(): void {
     this.#reusable = false;
     this.#reference = undefined;
+    this.#caret = undefined;
     this.samples = [];
     this.#stirs = [];
   }
@@ -153,7 +155,12 @@ export class Screen {
       return;
     }
     for (const region of changes.regions) {
-      if (isCaret(region, frame)) continue;
+      if (isCaret(region, frame)) {
+        // A caret blinks in one place. The edge of a progress bar has its shape, and moves on.
+        const blinks = !this.#caret || (this.#caret.left === region.left && this.#caret.top === region.top);
+        this.#caret = region;
+        if (blinks) continue;
+      }
       const stir = this.#stirs.find(({ box }) => overlaps(grow(box, 8 * pointSize(frame)), region));
       if (!stir) this.#stirs.push({ box: region, at: frame.at, times: 1 });
       else if (stir.at < frame.at) Object.assign(stir, { box: union(stir.box, region), at: frame.at, times: stir.times + 1 });

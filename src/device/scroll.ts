@@ -1,9 +1,10 @@
 import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
-import { clamp, type Point } from '../core/geometry.ts';
+import { type Box, centerOf, clamp, type Point } from '../core/geometry.ts';
 import type { Direction } from '../core/gestures.ts';
 import { fromRect, type Hint } from '../core/hints.ts';
 import { counted } from '../core/text.ts';
+import { appearanceOf } from '../vision/appearance.ts';
 import { guardShifts } from '../vision/guard.ts';
 import { hintOf, isSecret, moved, shiftOf, spanHolds } from './hinting.ts';
 import { sendInput } from './input.ts';
@@ -19,6 +20,7 @@ const STRIDE = 0.5;
 const SCROLL_MS = 200;
 /** A phone takes a touch that starts nearer the edge for a system gesture. */
 const EDGE = 0.06;
+const FAINT = 75;
 const HEADINGS: Record<Direction, Point> = {
   up: { x: 0, y: -1 },
   down: { x: 0, y: 1 },
@@ -60,12 +62,14 @@ export async function scrollTo(scope: Scope, target: Target, { direction, maxScr
   }
 
   let miss: MirroirError | undefined;
+  let ended = false;
   async function read(scrolls: number): Promise<Found | undefined> {
     const resolved = await resolve(scope, frame, target, { purpose: 'see' });
     if (resolved instanceof MirroirError) {
       miss = resolved;
       return undefined;
     }
+    if (!ended && scrolls < maxScrolls && isUnderBar(frame, resolved.match.box)) return undefined;
     if (hinted && hints.replaying)
       hints.missed(hint ? 'the list no longer looks as it did' : 'it was not compiled with this label');
     const fresh = hinted && hints.recording ? hintOf(scope, frame, target, 'see', resolved) : undefined;
@@ -76,7 +80,6 @@ export async function scrollTo(scope: Scope, target: Target, { direction, maxScr
   // Stops short of the compiled distance are only checked against the guard.
   const unread = Math.min(hint?.scrolls ?? 0, maxScrolls);
   let scrolls = 0;
-  let ended = false;
   for (;;) {
     const guarded = hint && byGuard(scope, hint, frame);
     if (guarded) {
@@ -105,6 +108,10 @@ export async function scrollTo(scope: Scope, target: Target, { direction, maxScr
     new MirroirError('not_found', `${miss?.message}: ${how}`, { evidence: miss?.evidence }),
   );
 }
+
+/** A row shows faintly through a translucent bar, where a touch would go to the bar. */
+const isUnderBar = (frame: Frame, box: Box): boolean =>
+  Math.abs(centerOf(box).y / frame.height - 0.5) > 0.3 && appearanceOf(frame, box).contrast < FAINT;
 
 /** No scroll ends on quite the same pixel, so the guard is slid along the list. */
 function byGuard({ session }: Scope, hint: Hint, frame: Frame): Found | undefined {

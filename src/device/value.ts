@@ -49,8 +49,10 @@ async function valuesIn(scope: Scope, frame: Frame, { pattern, right_of, below }
   return (await matchesOf(scope, frame, { text: label }, { want: 'best' })).flatMap((anchor) => {
     // The value may share the label's line, as in "Code: 4821".
     const rest = anchor.line.text.slice(anchor.line.text.indexOf(anchor.text) + anchor.text.length).replace(/^[\s:：]+/, '');
-    if (right_of !== undefined && pattern === undefined && rest) return [rest];
     const others = values.filter(({ box }) => !contains(box, centerOf(anchor.box)));
-    return nearestBy(others, right_of === undefined ? 'below' : 'right_of', anchor.box).map(({ text }) => text);
+    const beside = nearestBy(others, right_of === undefined ? 'below' : 'right_of', anchor.box).map(({ text }) => text);
+    // Plain words after the label are more of the label when something else stands beside it, as in "Order number".
+    const isValue = rest && (!beside.length || /\d/.test(rest) || /[:：]/.test(anchor.line.text));
+    return right_of !== undefined && pattern === undefined && isValue ? [rest] : beside;
   });
 }

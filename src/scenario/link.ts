@@ -4,13 +4,16 @@ import type { Step } from '../steps/definition.ts';
 import { labelsFor, listsOf, planOf, targetsOf } from '../steps/inspect.ts';
 import type { Problem } from './problems.ts';
 
+/** A field that a key led to has no known label, so what goes into it is judged by its look: one word, and no address. */
+const mayBePassword = (text: string): boolean => /^\S{6,}$/.test(text) && !/^[^@]+@[^@]+\.\p{L}+$/u.test(text);
+
 /** Works out what steps mean to each other: who fills each `{name}`, and what is typed into a password field. */
 export function linkSteps(steps: Step[], { secrets, hasModel }: { secrets: Secrets; hasModel?: boolean }): Problem[] {
   const remembers = steps.some((step) => planOf(step).fills);
   const problems: Problem[] = [];
   const filled = new Set<string>();
   let prose: Step[] = [];
-  let inSecretField = false;
+  let field: 'plain' | 'secret' | 'next' = 'plain';
 
   for (const step of steps) {
     if (!remembers) step.templates = [];
@@ -26,12 +29,14 @@ export function linkSteps(steps: Step[], { secrets, hasModel }: { secrets: Secre
       problems.push({ ...step.location, message: `Nothing fills {${part.name}}`, hint, atRunTime: true });
     }
 
-    const { fills, types } = planOf(step);
+    const { fills, types, leavesField } = planOf(step);
     if (fills === true) prose = [...prose, step];
     else if (fills) filled.add(fills);
-    if (typeof types === 'string' && inSecretField && !step.templates.length) secrets.add(types);
+    const typed = typeof types === 'string' && !step.templates.length ? types : '';
+    if (field === 'secret' || (field === 'next' && mayBePassword(typed))) secrets.add(typed);
+    if (leavesField) field = 'next';
     const touches = step.definition.effect !== 'read' && targetsOf(step).length > 0 && !listsOf(step).length;
-    if (touches) inSecretField = labelsFor(step).some((label) => soundsSecret(String(label)));
+    if (touches) field = labelsFor(step).some((label) => soundsSecret(String(label))) ? 'secret' : 'plain';
   }
   return problems;
 }

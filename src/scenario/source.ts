@@ -8,6 +8,7 @@ import { LIMITS } from './limits.ts';
 import type { Problem } from './problems.ts';
 
 export const QUOTE_IT = 'Put the value in quotes if it holds ": ", " #" or ${…}, or starts with one of * & ! @ ` % [ { | >.';
+const NO_BREAK = 'The file has no-break spaces, which YAML takes for letters. Replace them with plain ones.';
 const YAML_HINTS: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces, not tabs.',
   BAD_INDENT: 'Line it up with the items beside it.',
@@ -54,6 +55,8 @@ export class Source {
     this.text = typeof content === 'string' ? content : decodeText(content);
     if (isTooDeep(this.text))
       throw new MirroirError('bad_input', `The file is nested over the limit of ${LIMITS.yamlDepth} levels`);
+    if (/\r(?!\n)/.test(this.text))
+      throw new MirroirError('bad_input', 'The lines end in CR alone', { hint: 'Save it with LF or CRLF line endings.' });
     this.#document = parseDocument(this.text, { schema: 'failsafe', lineCounter: this.#lines, prettyErrors: false });
     const faults = [...this.#document.errors, ...this.#document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
     // One slip sets off several errors on its line. The parser's own words may quote the text, which may be a password.
@@ -61,7 +64,11 @@ export class Source {
       const location = this.#locate(pos[0]);
       if (this.problems.some(({ line }) => line === location.line)) continue;
       const reason = code === 'MULTIPLE_DOCS' ? 'There is a second document' : message.replace(/: .*$/s, '');
-      this.problems.push({ ...location, message: `This is not valid YAML. ${reason}`, hint: YAML_HINTS[code] ?? QUOTE_IT });
+      this.problems.push({
+        ...location,
+        message: `This is not valid YAML. ${reason}`,
+        hint: this.text.includes('\u00a0') ? NO_BREAK : (YAML_HINTS[code] ?? QUOTE_IT),
+      });
       if (this.problems.length === 10) break;
     }
   }

@@ -91,6 +91,8 @@ export interface Plan {
   needs?: Capability[];
   /** Text that goes into the focused field. */
   types?: string;
+  /** It may move the focus to the next field. */
+  leavesField?: boolean;
   /** The app that it opens or acts on. */
   app?: string;
   /** The `{name}` that it fills, or `true` for any that a model is asked for. */

@@ -14,5 +14,6 @@ export const pressKey = defineStep({
   keys: true,
   examples: ['press_key: return', 'press_key: cmd+l'],
   check: ({ key }) => void parseKeyPress(key),
+  plan: ({ key }) => ({ leavesField: /^(tab|return|enter)$/i.test(key) }),
   run: ({ device }, { key }) => device.key(parseKeyPress(key)),
 });

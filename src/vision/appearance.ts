@@ -23,6 +23,8 @@ export function backgroundOf(picture: Picture, box: Box): Colour {
 }
 
 export interface Appearance {
+  /** How far the ink is from its background, from 0 to 255. */
+  contrast: number;
   /** How much of its box the ink fills: higher for bold. */
   weight: number;
   /** The text has a colour, as links and text buttons do. */
@@ -52,6 +54,7 @@ export function appearanceOf(picture: Picture, box: Box): Appearance {
       (y) => gap(colourAt(picture, left - height / 4, y), background) > 20,
     );
   return {
+    contrast,
     weight: total / contrast / Math.max(1, (right - left) * (bottom - top)),
     tinted: saturation(ink) > 70,
     filled: gap(colourAt(picture, 1, middle), background) > 20 && endsWithin(-1) && endsWithin(1),

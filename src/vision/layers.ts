@@ -1,10 +1,15 @@
 import { type Box, centerOf, clip, contains, grow, heightOf, overlaps, type Point, union, widthOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
-import { backgroundOf, saturation } from './appearance.ts';
+import { backgroundOf, colourAt, saturation } from './appearance.ts';
 import { bodyOf, median, pointSize } from './pixels.ts';
 
 /** No page is this grey by design, so it is dimmed whatever lies in front. */
-const SURELY_DIMMED = 160;
+const SURELY_DIMMED = 182;
+/** A page lighter than that, with more colour than this, is taken to be tinted by design. */
+const FAINT_TINT = 9;
+/** The layer itself, and a keyboard, a toast or a sheet's separate Cancel button. */
+const MOST_PANELS = 3;
+const DIALOG_INSET = 0.06;
 const DARK_SURFACE = 90;
 const SAME_SURFACE = 5;
 
@@ -153,17 +158,16 @@ class Relief {
     });
   }
 
-  /** A dialog, sheet or drawer, where a bar across the top is the page's own. */
-  isLayer(panel: Box, behind: number): boolean {
-    const { level, flat } = this.survey((cell) => contains(panel, cell));
-    const header = panel.top <= 1 && widthOf(panel) > 0.95 * this.columns;
-    return (
-      !header &&
-      heightOf(panel) >= 0.09 * this.lines &&
-      widthOf(panel) >= 0.4 * this.columns &&
-      flat >= 0.4 &&
-      Math.abs(level - behind) >= 10
-    );
+  /** Whether the panel is a surface of its own, and not bright text on the page. */
+  standsOut(panel: Box, behind: number): boolean {
+    return Math.abs(this.survey((cell) => contains(panel, cell)).level - behind) >= 10;
+  }
+
+  /** A dialog, sheet or drawer. A page's own cards reach nearer its sides than a dialog does. */
+  isLayer(panel: Box): boolean {
+    const inset = Math.min(panel.left, this.columns - panel.right) >= DIALOG_INSET * this.columns;
+    const large = heightOf(panel) >= 0.09 * this.lines && widthOf(panel) >= 0.4 * this.columns;
+    return large && (inset || panel.bottom > 0.9 * this.lines) && this.survey((cell) => contains(panel, cell)).flat >= 0.4;
   }
 }
 
@@ -176,21 +180,21 @@ export function coverOf(picture: Picture, box: Box): Box[] | undefined {
   const split = (lit: Lit) => {
     const panels = relief.panels(lit);
     const page = relief.survey((cell) => !panels.some((panel) => contains(grow(panel, 2), cell)));
-    // Besides the layer itself there may be a keyboard, or a sheet's separate Cancel button.
-    const [, second, third] = panels;
-    const alone = !third && (!second || second.bottom > 0.9 * relief.lines);
-    const layered = alone && panels.some((panel) => relief.isLayer(panel, page.level));
-    return { panels: panels.map(relief.toPixels), outside: !panels.some((panel) => contains(panel, place)), page, layered };
+    const outside = panels.length <= MOST_PANELS && !panels.some((panel) => contains(panel, place));
+    const layered =
+      outside && panels.some((panel) => relief.isLayer(panel)) && panels.every((panel) => relief.standsOut(panel, page.level));
+    return { panels: panels.map(relief.toPixels), outside, page, layered };
   };
 
   const light = split(overLightCeiling);
   const { level, ceiling } = light.page;
   if (level >= 50 && ceiling <= level * 1.12 + 6 && own.every(({ peak }) => peak <= ceiling + 30)) {
     // The background is the brightest thing there: a light page, if it is dimmed at all.
-    const grey = level <= SURELY_DIMMED && saturation(backgroundOf(picture, box)) < level / 4;
-    return light.outside && (light.layered || (grey && light.panels.length <= 2)) ? light.panels : undefined;
+    const tint = Math.min(saturation(backgroundOf(picture, box)), saturation(colourAt(picture, 4, bodyOf(picture).top + 4)));
+    const dimmed = level <= SURELY_DIMMED ? light.layered || tint < level / 5 : light.layered && tint <= FAINT_TINT;
+    return light.outside && dimmed ? light.panels : undefined;
   }
   if (own.some(overDarkCeiling)) return undefined;
   const dark = split(overDarkCeiling);
-  return dark.outside && dark.layered ? dark.panels : undefined;
+  return dark.layered ? dark.panels : undefined;
 }

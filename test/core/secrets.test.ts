@@ -8,10 +8,17 @@ function holding(...values) {
   return secrets;
 }
 
-test.each(['TEST_PASSWORD', 'apiKey', 'GITHUB_TOKEN', 'PIN', 'card_pin', 'DB_PASS', 'Enter your passcode', 'Mot de passe'])(
-  '%s sounds secret',
-  (name) => expect(soundsSecret(name)).toBe(true),
-);
+test.each([
+  'TEST_PASSWORD',
+  'apiKey',
+  'GITHUB_TOKEN',
+  'PIN',
+  'card_pin',
+  'DB_PASS',
+  'USERPIN',
+  'Enter your passcode',
+  'Mot de passe',
+])('%s sounds secret', (name) => expect(soundsSecret(name)).toBe(true));
 
 test.each(['SHIPPING', 'KEYBOARD', 'Passenger', 'EMAIL', 'monkey'])('%s does not', (name) =>
   expect(soundsSecret(name)).toBe(false),
@@ -32,6 +39,7 @@ test('a short secret leaves the structure of a report alone', () => {
 test('knows a secret that OCR misread or a field cut short', () => {
   const secrets = holding('hunter2-9f3k', 'password123');
   expect(['Code: Hunter2-9f3K', 'hunter2-gf3k', 'nter2-9f3k'].map((text) => secrets.showsIn(text))).toEqual([true, true, true]);
+  expect(holding('correcthorsebattery').showsIn('horsebattery')).toBe(true);
   expect(['Hunter', 'Password', 'Welcome'].map((text) => secrets.showsIn(text))).toEqual([false, false, false]);
 });
 

@@ -42,6 +42,12 @@ describe.concurrent('which match a touch means', () => {
       'Search',
       'Search',
     ],
+    [
+      'neither of two buttons',
+      [...button('Open', 300).map((item) => ({ ...item, size: 22 })), ...button('Open', 400)],
+      'Open',
+      'ambiguous',
+    ],
     ['neither of two rows', page('List', 'Open', 'Open'), 'Open', 'ambiguous'],
     ['neither a row nor a button', [...page('List', 'Open'), ...button('Open', 400)], 'Open', 'ambiguous'],
   ])('%s', async (_name, items, label, wanted) => expect(await tapped(items, `tap: ${label}`)).toBe(wanted));

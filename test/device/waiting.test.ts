@@ -25,6 +25,17 @@ describe.concurrent('waiting', () => {
     expect((await play(phone, ['tap: Pay', 'assert_visible: Checkout'], { timeoutMs: 1000 })).failure.code).toBe('not_found');
   });
 
+  test('a large clock does not cause a second tap on the same control', async () => {
+    const step = (title, id, time) => [...page(title), { text: 'Next', y: 300, id }, { text: time, y: 500, size: 64 }];
+    const phone = new FakePhone(step('Profile', 'one', '9:00'));
+    phone.on.one = () => {
+      phone.show(step('Profile', 'one', '8:59'));
+      phone.show(step('Address', 'two', '8:59'), 400);
+    };
+    await play(phone, ['tap: Next', 'tap: Next']);
+    expect(phone.log).toEqual(['one', 'two']);
+  });
+
   test('a label over a moving background is tapped', async () => {
     const scene = (i) => [
       { box: [0, 300, 390, 500], colour: i % 2 ? '#fff' : '#bdf' },

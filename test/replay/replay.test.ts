@@ -92,6 +92,30 @@ describe.concurrent('replay', () => {
     expect((await replay([step], cart(...before), cart(...after))).log).toEqual(log);
   });
 
+  test.each([
+    ['a better match', [{ text: 'Allow Once', y: 300 }], { text: 'Allow', x: 150, y: 400 }, 'tap: Allow', ['Allow']],
+    [
+      'a twin in another colour and place',
+      [{ text: 'Remove', y: 300 }],
+      { text: 'Remove', x: 200, y: 400, colour: '#c00' },
+      'tap: Remove',
+      [],
+    ],
+  ])('notices %s that has appeared', async (_name, items, added, step, log) => {
+    expect((await replay([step], new FakePhone(items), new FakePhone([...items, added]))).log).toEqual(log);
+  });
+
+  test('notices a negation at the end of the line above', async () => {
+    const status = (text) =>
+      new FakePhone([
+        { text, y: 300 },
+        { text: 'accepted', y: 321 },
+      ]);
+    expect((await replay(['assert_visible: accepted'], status('Your payment was'), status('Your payment was not'))).status).toBe(
+      'failed',
+    );
+  });
+
   test('sees one changed digit where a label was absent', async () => {
     const result = await replay(['assert_not_visible: Errors 8'], cart('-Errors 3'), cart('-Errors 8'));
     expect(result.failure.code).toBe('still_visible');

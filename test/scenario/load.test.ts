@@ -135,9 +135,11 @@ describe('variables', () => {
       'type: typed-in',
       'tap: Email',
       'type: open',
+      'press_key: tab',
+      'type: tabbed-to',
     ]);
     scenarioOf(`secrets: [CARD]\n${steps}`, { secrets, env: { API_KEY: 'k-1', CARD: '4242', USER: 'ada' } });
-    expect(secrets.mask('k-1 4242 ada 9876 typed-in open')).toBe('••• ••• ada ••• ••• open');
+    expect(secrets.mask('k-1 4242 ada 9876 typed-in open tabbed-to')).toBe('••• ••• ada ••• ••• open •••');
   });
 });
 

@@ -44,7 +44,7 @@ describe.each([
 test('a page under a loading overlay is behind it', async () => {
   const items = [
     ...base(LIGHT),
-    { box: [0, 0, 390, 844], colour: '#000', opacity: 0.5 },
+    { box: [0, 0, 390, 844], colour: '#000', opacity: 0.33 },
     { box: [180, 400, 210, 430], colour: '#fff' },
   ];
   expect(coverOf(await paint(items, { background: LIGHT.page }), around(16, 160))).toBeDefined();
@@ -57,6 +57,19 @@ test.each([
     'dark, with a bar on top and only faint text',
     [{ box: [0, 0, 390, 140], colour: '#222' }, base(DARK)[0], base(DARK)[4]],
     '#000',
+  ],
+  [
+    'dark, with one card',
+    [{ box: [20, 400, 370, 600], colour: '#242424' }, { text: 'Welcome', x: 40, y: 450, colour: '#fff' }, base(DARK)[4]],
+    '#121212',
+  ],
+  [
+    'tinted, with a white card',
+    [
+      { box: PANELS.dialog, colour: '#fff' },
+      { text: 'Footnote', y: 305 },
+    ],
+    '#cfd8dc',
   ],
   ['teal', [{ text: 'Footnote', y: 305 }], '#008080'],
   ['navy, with a white card', [{ text: 'Welcome', y: 120, colour: '#fff' }, { box: PANELS.dialog }, base(DARK)[4]], '#102040'],
