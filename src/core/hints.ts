@@ -37,6 +37,7 @@ export const HintSchema = Type.Object(
     guards: Type.Optional(
       Type.Array(GuardSchema, { minItems: 1, description: 'The target, then the labels that it was placed by.' }),
     ),
+    part: Type.Optional(Type.Literal(true, { description: 'It was part of a line, so any new whole line may outrank it.' })),
     twins: Type.Optional(Type.Integer({ description: 'How many other places looked like it.' })),
     screen: Type.Optional(Type.Integer({ description: 'A hash of the screen below the status bar.' })),
     sketch: Type.Optional(

@@ -67,6 +67,7 @@ export function hintOf({ session }: Scope, frame: Frame, target: Target, purpose
   return {
     at: toRect(resolved.match.box),
     guards,
+    part: (purpose === 'touch' && !resolved.match.whole) || undefined,
     twins: twins || undefined,
     screen: hashScreen(frame),
     sketch: sketchOf(frame),

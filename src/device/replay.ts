@@ -89,8 +89,8 @@ export class Replay {
         return new NotYet('waiting for the last input to take effect');
       // On the very screen that was compiled, the target is at rest and has no new twin. Some rows alone cannot tell.
       if (this.#purpose === 'see' || frame.rows || hashScreen(frame) === hint.screen) return { hint, box };
-      if (!hint.span && twinsOf(hint.guards, frame, box) > (hint.twins ?? 0)) {
-        this.miss = 'the same label now shows in another place too';
+      if (hint.part || (!hint.span && twinsOf(hint.guards, frame, box) > (hint.twins ?? 0))) {
+        this.miss = 'the screen has changed, and may show a second or better match';
         return undefined;
       }
       if (frame.at - screen.stillSince(box) >= STILL_MS) return { hint, box };
