@@ -1,4 +1,4 @@
-import { type Box, union } from '../../core/geometry.ts';
+import { type Box, heightOf, union, widthOf } from '../../core/geometry.ts';
 import { type Glyph, isPrinted, wordsOf } from './glyph.ts';
 
 const SURE = { digit: 0.9, other: 0.75 };
@@ -11,6 +11,8 @@ const bare = (char: string) => char.normalize('NFD')[0]?.toLowerCase();
 function doubtAbout(glyph: Glyph): number {
   if (!isPrinted(glyph))
     return glyph.char ? 1 : glyph.guesses.some(({ char, chance }) => /[\d.,-]/.test(char) || (char && chance > 0.25)) ? 0.2 : 0;
+  // Ink this wide holds more than one narrow character.
+  if (/[1il]/.test(glyph.char) && widthOf(glyph.box) > heightOf(glyph.box) * 0.7) return 0.3;
   // Doubt about case or an accent is not worth another run.
   const chance = glyph.guesses.reduce((sum, guess) => sum + (bare(guess.char) === bare(glyph.char) ? guess.chance : 0), 0);
   return chance < (/\d/.test(glyph.char) ? SURE.digit : SURE.other) ? 1 - chance : 0;

@@ -88,7 +88,9 @@ export class Scan {
   /** The glyphs of the line, with boxes in the picture. */
   async read(line: Line): Promise<Glyph[]> {
     const quick = await this.look(line, 'quick');
-    const doubtful = line.isMark ? undefined : doubtfulPart(quick);
+    // A lone shape is seldom text, but one read as a number may have lost a digit or its point.
+    const isNumber = quick.some(({ char, guesses }) => /\d/.test(char) && guesses[0]!.chance > 0.75);
+    const doubtful = line.isMark && !isNumber ? undefined : doubtfulPart(quick);
     if (!doubtful) return quick;
     const { start, end, box } = doubtful;
     const part = { ...boxOf(line.ink), left: box.left - line.box.left, right: box.right - line.box.left };
