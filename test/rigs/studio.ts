@@ -11,7 +11,7 @@ export const browserPath = await findBrowser(undefined, process.env);
 export const lacksBrowser = !browserPath && !process.env.CI;
 
 /** Polls for as long as a busy computer may need. */
-export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 50 });
+export const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 50 });
 
 /** The demo phone's address, and the name of each control that is then activated on it. */
 export async function reportingPhone() {
@@ -48,7 +48,7 @@ export async function startStudio(args, { open = false, ...options } = {}) {
 export async function openStudioPage(client, device) {
   const browser = await chromium.launch({ executablePath: browserPath, args: ['--disable-gpu'] });
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(30_000);
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.text().includes('Content Security Policy') && errors.push(message.text()));

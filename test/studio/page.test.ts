@@ -163,7 +163,7 @@ describe.skipIf(lacksBrowser)('the studio page on the demo phone', () => {
     for (let y = 0.15; y < 0.7 && !icon?.step.includes('image'); y += 0.04)
       icon = await studio.call('inspect', { device: 'phone', at: { x: 0.5, y } });
     const { left, top, right, bottom } = icon.box;
-    await ui.drag(await ui.place(left / 780, top / 1688), await ui.place(right / 780, bottom / 1688));
+    await ui.drag(await ui.place(left / 390, top / 844), await ui.place(right / 390, bottom / 844));
     await ui.press('Add tap');
     await eventually(() => ui.editor.inputValue()).toMatch(/tap: \{ image: images\/icon-\w+\.png \}/);
     expect(readdirSync(join(cwd, 'scenarios/images'))).toHaveLength(1);

@@ -150,7 +150,7 @@ describe.skipIf(lacksBrowser)('the studio with a device', () => {
     await studio.call('freeze', { device });
     await studio.call('mark', { regions: [{ left: 0, top: 0.05, right: 1, bottom: 0.5 }], note: 'The total is wrong' });
     const [words, picture] = (await use('get_marked_frame')).content;
-    expect(words.text).toMatch(/Region 1: 0,64 to 591,640, which reads "Total 12.50", "•••", "Checkout"\n.*The total is wrong/);
+    expect(words.text).toMatch(/Region 1: 0,42 to 390,422, which reads "Total 12.50", "•••", "Checkout"\n.*The total is wrong/);
     expect(picture).toMatchObject({ type: 'image', mimeType: 'image/png' });
 
     const holding = use('long_press', { text: 'Checkout', duration: 30 });
