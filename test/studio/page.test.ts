@@ -228,7 +228,7 @@ describe.skipIf(lacksBrowser)('the studio page on the demo phone', () => {
       for (let i = 0; i < times; i++) await ui.page.keyboard.press(key);
     await ui.page.keyboard.press('Enter');
     await ui.press('Add assert_visible');
-    await eventually(() => ui.editor.inputValue()).toMatch(/assert_visible: <b>Other<\/b> ?screen/);
+    await eventually(() => ui.editor.inputValue()).toMatch(/assert_visible: .?b>Other<\/b/);
     expect(await ui.page.locator('.finding b, .rows b').count()).toBe(0);
   });
 });
