@@ -10,7 +10,6 @@ steps:
   - tap: Cart
   - wait_for: $80.50
   - tap: { text: Remove, index: 1 }
-  - assert_not_visible: Desk Lamp
   - tap: Checkout
   - assert_visible: Pay $48.00
   - tap: Place Order

@@ -52,6 +52,8 @@ export class Replay {
   readonly #purpose: Purpose;
   readonly #timeoutMs: number;
   readonly #startedAt: number;
+  /** Until a guard has held, it does not matter what else moves. */
+  #glancing = true;
   /** Why the screen has to be read, once it does. */
   miss: string | undefined;
 
@@ -69,7 +71,10 @@ export class Replay {
     const { session, progress } = this.#scope;
     if (this.miss) return session.screen.look(progress);
     const paced = await letTransitionPass(this.#scope, this.#hints);
-    const frame = await session.screen.look(progress, rowsFor(this.#scope, this.#hints));
+    const frame = await session.screen.look(progress, {
+      ...rowsFor(this.#scope, this.#hints),
+      glance: session.screen.streams && this.#glancing,
+    });
     // An app that was slow when compiled says nothing of how long transitions take.
     if (paced && !this.#hints.some(({ waitMs = 0 }) => waitMs > 1000))
       session.pace.note(this.#hints.some((hint) => shiftOf(hint, frame, session.drift)));
@@ -82,6 +87,7 @@ export class Replay {
     for (const hint of this.#hints) {
       const shift = shiftOf(hint, frame, session.drift);
       if (!shift || !hint.at || !hint.guards || !spanHolds(hint, frame)) continue;
+      this.#glancing = false;
       const box = moved(fromRect(hint.at), shift);
       const { reaction, screen } = session;
       const stood = hint.stood || (reaction?.before && shiftOf(hint, reaction.before, session.drift));
@@ -105,7 +111,8 @@ export class Replay {
     const usual = Math.max(...this.#hints.map(({ waitMs = 0 }) => waitMs));
     const waited = this.#scope.progress.now() - this.#startedAt;
     if (waited >= Math.min(usual + PATIENCE_MS, Math.max(usual, 0.6 * this.#timeoutMs))) return true;
+    if (waited < usual || screen.stillFor() < SETTLED_MS) return false;
     reaction?.isOver(frame);
-    return waited >= usual && (!reaction || reaction.seenAt !== undefined) && screen.stillFor() >= SETTLED_MS;
+    return !reaction || reaction.seenAt !== undefined;
   }
 }

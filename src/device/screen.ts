@@ -1,7 +1,7 @@
 import type { CaptureOptions, Driver, Frame, Rows } from '../core/driver.ts';
 import { type Box, boxOf, grow, overlaps, sameSize, union } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
-import { CellGrid, Changes, covers, isCaret } from '../vision/changes.ts';
+import { CellGrid, Changes, covers, isCaret, roughChange } from '../vision/changes.ts';
 import { pointSize } from '../vision/pixels.ts';
 
 const CAPTURE_TIMEOUT_MS = 30_000;
@@ -20,6 +20,8 @@ const RESTLESS_MARGIN_POINTS = 32;
 export interface LookOptions extends CaptureOptions {
   /** Those of `rows` that this step reads. The rest are fetched ahead for the next steps. */
   needed?: Rows[];
+  /** A frame that differs widely need not be searched for what holds still in it. That leaves the cores to the app. */
+  glance?: boolean;
 }
 
 interface Stir {
@@ -52,7 +54,7 @@ export class Screen {
     this.streams = driver.nextFrame !== undefined;
   }
 
-  async look(progress: Progress, { needed, ...options }: LookOptions = {}): Promise<Frame> {
+  async look(progress: Progress, { needed, glance = false, ...options }: LookOptions = {}): Promise<Frame> {
     const { last } = this;
     const enough = last && (needed ?? [boxOf(last)]).every((rows) => covers(last, rows));
     if (last && enough && this.#reusable && !options.fresh && progress.now() - this.receivedAt < REUSE_MS) return last;
@@ -62,7 +64,7 @@ export class Screen {
     this.receivedAt = progress.now();
     this.#reusable = !this.streams;
     // Two looks may overlap, and the older may answer last.
-    if (!this.last || frame.at >= this.last.at || frame.data !== this.last.data) this.#note(frame);
+    if (!this.last || frame.at >= this.last.at || frame.data !== this.last.data) this.#note(frame, glance);
     if (options.fresh || !this.streams) this.#confirmedAt = Math.max(this.#confirmedAt, frame.at);
     return this.last ?? frame;
   }
@@ -131,12 +133,14 @@ export class Screen {
       .map(({ box }) => grow(box, RESTLESS_MARGIN_POINTS * pointSize(last)));
   }
 
-  #note(frame: Frame): void {
+  #note(frame: Frame, glance: boolean): void {
     const reference = this.#reference;
     this.last = frame;
     this.#sample(frame);
     const grid = new CellGrid(frame);
-    if (!reference || !sameSize(reference, frame) || !(frame.rows ?? [boxOf(frame)]).every((rows) => covers(reference, rows))) {
+    const comparable =
+      reference && sameSize(reference, frame) && (frame.rows ?? [boxOf(frame)]).every((rows) => covers(reference, rows));
+    if (!comparable || (glance && frame.data !== reference.data && roughChange(reference, frame) > UPHEAVAL.height)) {
       if (this.#changedAt.length !== grid.columns * grid.lines) this.#changedAt = new Float64Array(grid.columns * grid.lines);
       this.#changedAt.fill(frame.at);
       this.#reference = frame;

@@ -9,6 +9,7 @@ type Seen = Picture & Pick<Frame, 'rows'>;
 const NOISE = 22;
 /** Changed cells this close, in cells, belong to one region. */
 const TILE = 4;
+const ROUGH_ROWS = 97;
 
 export interface Region extends Box {
   /** The changed area in square points. */
@@ -118,6 +119,17 @@ export class Changes {
     });
     return found;
   }
+}
+
+/** The share of a few rows that differ: a rough measure, a hundred times cheaper than `Changes`. */
+export function roughChange(before: Picture, after: Picture): number {
+  const stride = after.width * after.channels;
+  let differing = 0;
+  for (let i = 0; i < ROUGH_ROWS; i++) {
+    const start = Math.floor(((i + 0.5) * after.height) / ROUGH_ROWS) * stride;
+    if (Buffer.compare(before.data.subarray(start, start + stride), after.data.subarray(start, start + stride))) differing++;
+  }
+  return differing / ROUGH_ROWS;
 }
 
 /** Shaped like a text caret. */

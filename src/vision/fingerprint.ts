@@ -9,17 +9,20 @@ const HASH_BYTES = 3;
 const WRAP_POINTS = 48;
 
 /** A hash of some rows, blind only to differences too faint to see. Equal hashes prove that no text changed. */
-export function hashRows({ data, width, channels }: Picture, { top, bottom }: Rows): number {
+export function hashRows({ data, width, channels }: Picture, { top, bottom }: Rows, everyNth = 1): number {
   let hash = 0x811c9dc5;
-  for (let i = top * width * channels, end = bottom * width * channels; i < end; i += channels) {
-    hash = Math.imul(hash ^ ((lumaAt(data, i) + 2048) >> 12), 0x01000193);
-    hash ^= hash >>> 15;
+  for (let y = top; y < bottom; y += everyNth) {
+    for (let i = y * width * channels, end = i + width * channels; i < end; i += channels) {
+      hash = Math.imul(hash ^ ((lumaAt(data, i) + 2048) >> 12), 0x01000193);
+      hash ^= hash >>> 15;
+    }
   }
   return hash >>> (32 - 8 * HASH_BYTES);
 }
 
-/** The whole screen but for its status bar, whose clock never stays. */
-export const hashScreen = (picture: Picture): number => hashRows(picture, { top: bodyOf(picture).top, bottom: picture.height });
+/** The screen but for its status bar, whose clock never stays. It stands before each replayed tap, so it reads only enough rows to cross every letter. */
+export const hashScreen = (picture: Picture): number =>
+  hashRows(picture, { top: bodyOf(picture).top, bottom: picture.height }, Math.round(5 * pointSize(picture)));
 
 const stripRows = ({ height }: Picture, strip: number): Rows => ({
   top: Math.floor((strip * height) / STRIPS),

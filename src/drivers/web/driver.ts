@@ -104,7 +104,9 @@ export async function webDriver(browser: Browser, { url, viewport, scale, settin
     capture: (progress, options) => call(progress, () => tab.capture(progress, options?.fresh ?? false)),
     nextFrame: () => tab.frames.next(),
     touch: (progress, gesture) =>
-      input(progress, () => playStrokes(progress, tab.cdp, tab.viewport, strokesOf(gesture, (settings.clickHoldUs ?? 0) / 1000))),
+      input(progress, async () =>
+        playStrokes(progress, tab.cdp, await tab.cssViewport(), strokesOf(gesture, (settings.clickHoldUs ?? 0) / 1000)),
+      ),
 
     async key(progress, { key, modifiers }) {
       const name = isNamedKey(key) ? KEYS[key] : key;

@@ -23,13 +23,16 @@ export class Tab {
   crash: string | undefined;
   #streamedAt = 0;
   #shotAt = 0;
+  /** As of the newest frame, when that came from the stream. */
+  #zoom: number | undefined;
 
   private constructor(page: Page, cdp: CDPSession, viewport: Size, scale: number) {
     this.page = page;
     this.cdp = cdp;
     this.viewport = viewport;
     this.#scale = scale;
-    cdp.on('Page.screencastFrame', ({ data, sessionId }) => {
+    cdp.on('Page.screencastFrame', ({ data, sessionId, metadata }) => {
+      this.#zoom = metadata.pageScaleFactor;
       cdp.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
       this.#streamedAt = systemClock.now();
       this.#push(data);
@@ -88,6 +91,12 @@ export class Tab {
     await this.#screenshot(progress);
   }
 
+  /** Touches are placed in CSS pixels, and a page with no viewport tag is zoomed out to fit. */
+  async cssViewport(): Promise<Size> {
+    const zoom = this.#zoom || (await this.cdp.send('Page.getLayoutMetrics')).cssVisualViewport.scale;
+    return { width: this.viewport.width / zoom, height: this.viewport.height / zoom };
+  }
+
   async capture(progress: Progress, fresh: boolean): Promise<Frame> {
     const asked = progress.now();
     // A browser that does not know `sendLastFrame` drops frames when it is busy, an animation's last among them.
@@ -104,6 +113,7 @@ export class Tab {
         const { data } = await progress.within(tries * CAPTURE_TRY_MS, 'A screenshot of the page', () =>
           this.cdp.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }),
         );
+        this.#zoom = undefined;
         return this.#push(data);
       } catch (cause) {
         progress.signal.throwIfAborted();

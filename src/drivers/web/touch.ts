@@ -6,10 +6,7 @@ import type { Progress } from '../../core/progress.ts';
 const FRAME_MS = 16;
 
 /** Plays strokes as real touch events. */
-export async function playStrokes(progress: Progress, cdp: CDPSession, screen: Size, strokes: Stroke[]): Promise<void> {
-  // Events are placed in CSS pixels, and a page with no viewport tag is zoomed out to fit.
-  const { scale } = (await progress.race(cdp.send('Page.getLayoutMetrics'))).cssVisualViewport;
-  const viewport = { width: screen.width / scale, height: screen.height / scale };
+export async function playStrokes(progress: Progress, cdp: CDPSession, viewport: Size, strokes: Stroke[]): Promise<void> {
   const began = progress.now();
   const epoch = Date.now();
   const sent: Promise<unknown>[] = [];

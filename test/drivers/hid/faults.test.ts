@@ -50,8 +50,12 @@ describe.skipIf(lacksRig()).concurrent('faults', () => {
     const driver = await phone.connect();
     const pid = phone.airplay.pid();
     await dragUntil(phone, driver, () => process.kill(pid, 'SIGKILL'));
-    phone.display(plainScreen(100));
-    await eventually(async () => expect(greyOf(await driver.capture(progress))).toBe(100));
+    // A still screen sends no frames, and one sent while the mirror starts again is lost.
+    await eventually(async () => {
+      phone.display(plainScreen(100));
+      await progress.sleep(300);
+      expect(greyOf(await driver.capture(progress))).toBe(100);
+    });
     await expectRecovery(phone, driver);
     await driver.close(progress);
     expect(phone.airplay.pid()).not.toBe(pid);
