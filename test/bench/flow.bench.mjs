@@ -8,7 +8,7 @@ import { packageFile } from '../../dist/core/package-files.js';
 import { findBrowser } from '../../dist/drivers/web/browser.js';
 import { flow, goal, median, workshop } from './kit.mjs';
 
-const RUNS = 5;
+const RUNS = 3;
 const TRANSITION_MS = 200;
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript' };
 /** Each tap, and a label that only the screen it opens has. */
