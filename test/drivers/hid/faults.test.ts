@@ -8,7 +8,9 @@ const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 const TAP = { kind: 'tap', at: { x: 0.3, y: 0.2 } };
 const DRAG = { kind: 'drag', from: { x: 0.2, y: 0.2 }, to: { x: 0.8, y: 0.9 }, ms: 3000 };
 const lost = (message) => ({ code: 'device_lost', message: expect.stringMatching(message) });
-const greyOf = ({ data }) => Math.round(data.at(-1) / 10) * 10;
+/** Away from the pointer's path, and from the right edge, where the JPEG encoder pads with noise. */
+const greyOf = ({ data, width, height, channels }) =>
+  Math.round(data[(Math.floor(height * 0.6) * width + 40) * channels] / 10) * 10;
 
 async function dragUntil(phone, driver, fault) {
   const outcome = driver.touch(progress, DRAG).catch((error) => error);
@@ -50,12 +52,8 @@ describe.skipIf(lacksRig()).concurrent('faults', () => {
     const driver = await phone.connect();
     const pid = phone.airplay.pid();
     await dragUntil(phone, driver, () => process.kill(pid, 'SIGKILL'));
-    // A still screen sends no frames, and one sent while the mirror starts again is lost.
-    await eventually(async () => {
-      phone.display(plainScreen(100));
-      await progress.sleep(300);
-      expect(greyOf(await driver.capture(progress))).toBe(100);
-    });
+    phone.display(plainScreen(100));
+    await eventually(async () => expect(greyOf(await driver.capture(progress))).toBe(100));
     await expectRecovery(phone, driver);
     await driver.close(progress);
     expect(phone.airplay.pid()).not.toBe(pid);
