@@ -2,6 +2,7 @@ import { MirroirError } from '../core/errors.ts';
 import type { ScenarioOptions } from '../runner/scenario.ts';
 import { findScenarios } from '../scenario/find.ts';
 import { type Scenario, stepsOf } from '../scenario/load.ts';
+import type { Adviser } from './explain.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface ModelOptions {
@@ -27,6 +28,12 @@ export async function readAgentFlag(workspace: Workspace, word: string): Promise
   }
 }
 
+/** The runner's hook for diagnosis. A try that will be repeated is not worth the adviser's fee. */
+export const explainer =
+  (workspace: Workspace, adviser?: Adviser, retries = 0): ScenarioOptions['explain'] =>
+  async (progress, incident) =>
+    (await import('./explain.ts')).explain(progress, workspace, incident, incident.attempt >= retries ? adviser : undefined);
+
 /** The runner's hooks for diagnosis and models. None of their code loads for a run that passes and names no model. */
 export async function modelHooks(
   workspace: Workspace,
@@ -42,9 +49,7 @@ export async function modelHooks(
   const obstacle = scenarios.flatMap(stepsOf).some(({ asks }) => asks?.length) && reader?.obstacle;
   if (obstacle) throw obstacle;
   return {
-    // A try that will be repeated is not worth a model's fee.
-    explain: async (progress, incident) =>
-      (await import('./explain.ts')).explain(progress, workspace, incident, incident.attempt >= retries ? adviser : undefined),
+    explain: explainer(workspace, adviser, retries),
     askModel:
       reader && (async (progress, question) => (await import('../models/read-values.ts')).readValues(progress, reader, question)),
   };

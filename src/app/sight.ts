@@ -13,7 +13,6 @@ import type { Target } from '../device/target.ts';
 import { targetAt } from '../recorder/target-at.ts';
 import { Changes, isCaret } from '../vision/changes.ts';
 import { blackOut } from '../vision/draw.ts';
-import { coverOf } from '../vision/layers.ts';
 import { bodyOf } from '../vision/pixels.ts';
 import { type Place, placeOf } from './look.ts';
 
@@ -120,7 +119,7 @@ export class Eyes {
     }
     const { frame } = this.#seen!;
     const line = fromRect(element.box);
-    if (coverOf(frame, line)) throw new MirroirError('covered', `${id} is behind a dialog or scrim`);
+    if (scope.session.screen.isCovered(frame, line)) throw new MirroirError('covered', `${id} is behind a dialog or scrim`);
     const { target, box } = await targetAt(scope, frame, toFraction(element, frame), { precise: true });
     const isItsLabel = target.text !== undefined && !target.offset && contains(line, centerOf(box));
     if (isItsLabel && element.text !== MASK) return target;

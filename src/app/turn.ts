@@ -11,7 +11,7 @@ import type { Scope, Session } from '../device/session.ts';
 import type { Target } from '../device/target.ts';
 import { HintBook } from '../replay/book.ts';
 import { Executor } from '../runner/executor.ts';
-import { runScenario, type ScenarioOptions } from '../runner/scenario.ts';
+import { runScenario } from '../runner/scenario.ts';
 import { findScenarios } from '../scenario/find.ts';
 import { loadScenario, type Scenario } from '../scenario/load.ts';
 import { refuseProblems } from '../scenario/problems.ts';
@@ -21,6 +21,7 @@ import { guardedRun, type StepsOutcome } from './guarded-run.ts';
 import type { Handset } from './handset.ts';
 import { movePath } from './history.ts';
 import type { Place } from './look.ts';
+import { explainer } from './model-options.ts';
 import type { Sight } from './sight.ts';
 import { loadSteps, refuseSteps, type StepInput } from './step-input.ts';
 
@@ -33,7 +34,7 @@ export interface RunOptions {
   onEvent?: Emit;
 }
 
-export interface ScenarioRun extends Pick<RunOptions, 'onEvent'>, Pick<ScenarioOptions, 'explain'> {
+export interface ScenarioRun extends Pick<RunOptions, 'onEvent'> {
   /** A name or a path, as `mirroir test` takes. With `text`, the path that it would have. */
   scenario: string;
   /** Its YAML, when that is not to be read from the file. */
@@ -114,16 +115,16 @@ export class Turn {
         outcome.results.push(...results);
         outcome.error ??= error;
         halted ||= error !== undefined && !(keepGoing && error.exitCode === 1);
-        if (!error) history.add({ type: step.type, args: step.args, hints: executor.book.hints, geometry: geometryOf(session) });
+        if (!error) history.add({ type: step.type, args: step.args, hints: executor.book.hints, geometry: session.geometry });
       }
       // The next call starts on this device again, and so must the next step of a saved scenario.
       if (executor.session !== session)
-        history.add({ type: 'target', args: { device: session.name }, hints: [], geometry: geometryOf(session) });
+        history.add({ type: 'target', args: { device: session.name }, hints: [], geometry: session.geometry });
       return outcome;
     });
   }
 
-  async runScenario({ scenario: name, text, env = {}, onEvent, part, explain }: ScenarioRun): Promise<ScenarioResult> {
+  async runScenario({ scenario: name, text, env = {}, onEvent, part }: ScenarioRun): Promise<ScenarioResult> {
     const { owner, session, history } = this.handset;
     const { workspace, options, guard } = owner;
     const { cwd, secrets, settings } = workspace;
@@ -155,7 +156,7 @@ export class Turn {
           env: workspace.env,
           compiled,
           resume: part !== undefined,
-          explain,
+          explain: explainer(workspace),
         });
         const { failure, steps } = ran;
         return { results: steps, error: failure && new MirroirError(failure.code, failure.message, failure) };
@@ -163,11 +164,13 @@ export class Turn {
     );
     const result: ScenarioResult = { ...secrets.maskAll(ran!, STRUCTURAL_KEYS), steps: results };
     if (error) {
+      // It quotes the screen, which may be a blocked app's.
+      if (error.code === 'forbidden') result.diagnosis = undefined;
       result.status = error.exitCode === 1 ? 'failed' : 'error';
       result.failure = { ...toFailure(error), step: result.failure?.step };
     } else if (text === undefined) {
       const args = { file, ...(Object.keys(env).length > 0 && { env }) };
-      history.add({ type: 'run', args, hints: undefined, geometry: geometryOf(session) });
+      history.add({ type: 'run', args, hints: undefined, geometry: session.geometry });
     }
     this.#emitter(onEvent)({ type: 'scenario_end', scenario: id, result });
     return result;
@@ -211,9 +214,6 @@ export class Turn {
     return seen;
   }
 }
-
-const geometryOf = ({ driver, screen: { last } }: Session): string =>
-  last ? `${driver.platform} ${last.width}x${last.height}` : '';
 
 /** The file of the one scenario that a name or a path means. */
 export function oneScenario({ scenarioDirs, cwd }: Handset['owner']['workspace'], name: string): string {

@@ -49,6 +49,7 @@ export const HintSchema = Type.Object(
       }),
     ),
     strips: Type.Optional(Type.String({ description: 'The target was absent: a hash of each strip of that screen, as base64.' })),
+    dots: Type.Optional(Type.Literal(true, { description: 'What was typed showed as dots, and so is a secret.' })),
     stood: Type.Optional(Type.Literal(true, { description: 'The target was there before the previous input too.' })),
     transition: Type.Optional(Type.Literal(true, { description: 'The previous input changed much of the screen.' })),
     cue: Type.Optional(Rect("Where the previous input's effect showed")),

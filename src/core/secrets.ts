@@ -10,6 +10,9 @@ export const soundsSecret = (name: string): boolean =>
   /[A-Z](PIN|KEY|PASS|PWD)(?![A-Za-z])/.test(name) ||
   SECRET_WORDS.test(name.replace(/([a-z])([A-Z])/g, '$1 $2').replaceAll('_', ' '));
 
+/** One word that is no e-mail address. */
+export const mayBeSecret = (text: string): boolean => /^\S+$/.test(text) && !/^[^@]+@[^@]+\.\p{L}+$/u.test(text);
+
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 const squeeze = (text: string): string => text.toLowerCase().replace(/\s+/g, '');

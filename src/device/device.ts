@@ -7,6 +7,7 @@ import type { Picture } from '../core/picture.ts';
 import type { Progress } from '../core/progress.ts';
 import { pointSize } from '../vision/pixels.ts';
 import type { TextLine } from '../vision/text.ts';
+import { wasHidden } from './hidden-text.ts';
 import { sendInput } from './input.ts';
 import { judge } from './judge.ts';
 import type { Found } from './live-search.ts';
@@ -107,6 +108,7 @@ export class Device {
     await sendInput(this.scope, { kind: 'text' }, (progress) => session.driver.type(progress, text)).finally(() => {
       session.typing = false;
     });
+    if (session.secrets.mask(text) === text && (await wasHidden(this.scope))) session.secrets.add(text);
   }
 
   async key(press: KeyPress): Promise<void> {

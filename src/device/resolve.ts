@@ -4,7 +4,6 @@ import { type Box, boxOf, centerOf } from '../core/geometry.ts';
 import { decodePicture } from '../core/picture.ts';
 import { patternOf } from '../core/regex.ts';
 import { counted, quoted } from '../core/text.ts';
-import { coverOf } from '../vision/layers.ts';
 import type { FindOptions, TextMatch } from '../vision/text.ts';
 import { echoAmong, keyboardTopIn, prefer, withoutHeadings } from './rank.ts';
 import { inReadingOrder, liesBy, nearestBy } from './relations.ts';
@@ -57,7 +56,7 @@ export async function resolve(
     const candidates = matches.map(({ line, box }) => ({ text: session.secrets.maskRead(line.text), box }));
     return new MirroirError(code, `${wanted} ${reason}`, { hint, evidence: { wanted, candidates } });
   };
-  const inFront = ({ box }: TextMatch) => purpose === 'see' || !coverOf(frame, box);
+  const inFront = ({ box }: TextMatch) => purpose === 'see' || !session.screen.isCovered(frame, box);
   const relations = relationsOf(target);
   const placed = relations.length > 0 || target.index !== undefined;
 

@@ -2,7 +2,9 @@ import type { CaptureOptions, Driver, Frame, Rows } from '../core/driver.ts';
 import { type Box, boxOf, grow, overlaps, sameSize, union } from '../core/geometry.ts';
 import type { Progress } from '../core/progress.ts';
 import { CellGrid, Changes, covers, isCaret, roughChange } from '../vision/changes.ts';
+import { coverOf } from '../vision/layers.ts';
 import { pointSize } from '../vision/pixels.ts';
+import { isVeiled } from '../vision/veil.ts';
 
 const CAPTURE_TIMEOUT_MS = 30_000;
 /** A capture this young serves the next step too, which spares a slow device a second one. */
@@ -12,6 +14,7 @@ const POLL_MS = 40;
 const UPHEAVAL = { height: 0.3, area: 0.06 };
 const SAMPLE_MS = 150;
 const SAMPLES = 10;
+const EARLIER = 4;
 /** Something that changed twice, and again this lately, is taken to move by itself. */
 const RESTLESS_MS = 250;
 /** A spinner's arc covers only part of its circle at a time. */
@@ -39,6 +42,8 @@ export class Screen {
   upheavalAt = 0;
   /** Full frames since the last input, some way apart: what showed while OCR was busy or not yet asked. */
   samples: Frame[] = [];
+  /** The whole frames on which the latest inputs were sent. A scrim shows as a change from one of them. */
+  earlier: Frame[] = [];
   /** The clock time at which the last frame came. */
   receivedAt = 0;
   #reusable = false;
@@ -95,11 +100,17 @@ export class Screen {
 
   /** An input is about to be sent: what was seen so far says nothing of what follows. */
   forget(): void {
+    if (this.last && !this.last.rows) this.earlier = [...this.earlier, this.last].slice(-EARLIER);
     this.#reusable = false;
     this.#reference = undefined;
     this.#caret = undefined;
     this.samples = [];
     this.#stirs = [];
+  }
+
+  /** Whether the box lies behind a scrim in this frame. */
+  isCovered(frame: Frame, box: Box): boolean {
+    return coverOf(frame, box) !== undefined || this.earlier.some((clear) => isVeiled(clear, frame, box));
   }
 
   /** Since when the box has looked as it does. */

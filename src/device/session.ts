@@ -45,6 +45,12 @@ export class Session {
     this.screen = new Screen(driver);
   }
 
+  /** What compiled hints are good for: the platform, and the size of the last frame. */
+  get geometry(): string {
+    const { last } = this.screen;
+    return last ? `${this.driver.platform} ${last.width}x${last.height}` : '';
+  }
+
   /** Every line in the picture, as read: it may hold secrets. */
   read(progress: Progress, picture: Picture, regions?: Box[]): Promise<TextLine[]> {
     return this.reader.read(progress, picture, { regions, locale: this.locale });
@@ -54,6 +60,7 @@ export class Session {
   async reset(progress: Progress): Promise<void> {
     await this.driver.reset?.(progress);
     this.screen.forget();
+    this.screen.earlier = [];
     this.reaction = undefined;
     this.field = undefined;
     this.typed = '';

@@ -73,10 +73,11 @@ const runScenario = defineTool({
   run: (call, { name, env }) =>
     call.take(async (turn) => {
       const result = await turn.runScenario({ scenario: name, env, onEvent: call.onEvent });
-      const { status, mode, durationMs, ocrCalls, before = [], steps, after = [], failure, warnings } = result;
+      const { status, mode, durationMs, ocrCalls, before = [], steps, after = [], failure, diagnosis, warnings } = result;
       const lines = [
         `${result.name}: ${status} (${mode}, ${duration(durationMs)}, ${counted(ocrCalls, 'OCR call')})`,
         ...stepLines([...before, ...steps, ...after], failure),
+        ...(diagnosis ? [`Cause (${diagnosis.cause}): ${diagnosis.explanation} ${diagnosis.suggestion ?? ''}`.trim()] : []),
         ...warnings.map((warning) => `warning: ${warning}`),
       ];
       return withScreen(turn, lines, failure, { acted: false });

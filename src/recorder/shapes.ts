@@ -1,17 +1,14 @@
-import { areaOf, type Box, centerOf, clamp, grow, heightOf, overlaps, type Point, union, widthOf } from '../core/geometry.ts';
+import { areaOf, type Box, clamp, grow, heightOf, overlaps, type Point, union, widthOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
-import { backgroundOf, colourAt } from '../vision/appearance.ts';
-import { Changes } from '../vision/changes.ts';
+import { colourAt } from '../vision/appearance.ts';
 import { findBlobs } from '../vision/ocr/blobs.ts';
 import { gapAcross, gapDown, scaleBox } from '../vision/ocr/boxes.ts';
 import { edgesOf, sketchOf } from '../vision/ocr/edges.ts';
-import { blankPixels } from '../vision/ocr/plane.ts';
 import { pointSize } from '../vision/pixels.ts';
 
 // Sizes are in points.
 const ICON = { least: 9, most: 80, reach: 8, joined: 5 };
 const TALLEST_CONTROL = 100;
-const DOT = { least: 3.5, most: 24 };
 /** Faint enough for a white card on a grey page. */
 const FAINT_EDGE = 6;
 const ICON_EDGE = 14;
@@ -58,34 +55,5 @@ export function onSameControl<Line extends { box: Box }>(picture: Picture, point
     const end = clamp(point.x, box.left, box.right);
     for (let x = Math.min(point.x, end); x < Math.max(point.x, end); x++) if (isEdge(x, point.y, 1, 0)) return false;
     return true;
-  });
-}
-
-/** Whether a row of equal dots has appeared, as a password field draws for its characters. */
-export function gainedDots(before: Picture, after: Picture, above = after.height): boolean {
-  const unit = pointSize(after);
-  const isDot = (blob: Box & { pixels: number }) => {
-    const side = widthOf(blob);
-    const round = Math.abs(side - heightOf(blob)) <= 1 + side / 8 && blob.pixels >= 0.62 * areaOf(blob);
-    return round && side >= DOT.least * unit && side <= DOT.most * unit;
-  };
-  return new Changes(before, after).regions.some((region) => {
-    if (region.top >= above || heightOf(region) > TALLEST_CONTROL * unit) return false;
-    const box = grow(region, 2 * Math.ceil(unit));
-    const background = backgroundOf(after, region);
-    const mask = blankPixels(widthOf(box), heightOf(box));
-    mask.data.forEach((_, i) => {
-      const colour = colourAt(after, box.left + (i % mask.width), box.top + Math.floor(i / mask.width));
-      mask.data[i] = Number(colour.some((level, channel) => Math.abs(level - background[channel]!) > 90));
-    });
-    const dots = findBlobs(mask)
-      .filter(isDot)
-      .sort((a, b) => a.left - b.left);
-    const follows = (a: Box, b: Box | undefined) =>
-      b !== undefined && Math.abs(centerOf(a).y - centerOf(b).y) <= 1 && gapAcross(a, b) < 2 * widthOf(a);
-    // Small letters can be round and solid too, but not most of a text's.
-    const inRow = dots.some((dot, i) => follows(dot, dots[i + 1]) && follows(dots[i + 1]!, dots[i + 2]));
-    const level = findBlobs(mask).filter((blob) => dots[0] && gapDown(blob, dots[0]) < 0);
-    return inRow && dots.length >= level.length - 3 && dots.length > level.length / 2;
   });
 }

@@ -3,11 +3,12 @@ import { type Box, centerOf, contains, grow, heightOf, overlaps, type Point, toP
 import { Secrets, soundsSecret } from '../core/secrets.ts';
 import type { Scope } from '../device/session.ts';
 import { Changes } from '../vision/changes.ts';
+import { gainedDots } from '../vision/dots.ts';
 import { gapDown } from '../vision/ocr/boxes.ts';
 import { bodyOf, pointSize } from '../vision/pixels.ts';
 import type { TextLine } from '../vision/text.ts';
 import type { Scene } from './film.ts';
-import { gainedDots, gapBetween } from './shapes.ts';
+import { gapBetween } from './shapes.ts';
 import { plain, tidy } from './wording.ts';
 
 /** In points: how far from its text a field's name stands. */

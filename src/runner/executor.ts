@@ -9,7 +9,8 @@ import type { Target } from '../device/target.ts';
 import type { HintBook } from '../replay/book.ts';
 import { joinParts } from '../scenario/variables.ts';
 import type { ScreenReader, Step, StepContext } from '../steps/definition.ts';
-import { listsOf, planOf, titleOf } from '../steps/inspect.ts';
+import { listsOf, planOf } from '../steps/inspect.ts';
+import { headingAhead, headingOf, skippedResult } from './headings.ts';
 
 export interface ExecutorOptions {
   session: Session;
@@ -87,17 +88,11 @@ export class Executor {
   }
 
   skipped(step: Step): StepResult {
-    return { ...this.#heading(step), status: 'skipped', durationMs: 0, healed: false };
+    return { ...skippedResult(step), ...this.#fileOf(step) };
   }
 
-  #heading(step: Step): StepHeading {
-    const { file, line } = step.location;
-    return {
-      type: step.type,
-      title: titleOf(step),
-      line,
-      ...(file !== this.#options.file && { file: this.#options.display(file) }),
-    };
+  #fileOf({ location: { file } }: Step): Pick<StepHeading, 'file'> {
+    return file === this.#options.file ? {} : { file: this.#options.display(file) };
   }
 
   async #runStep(outer: Progress, written: Step, path: string, depth: number, repeating: Target[]) {
@@ -114,8 +109,8 @@ export class Executor {
     }
     const { types } = planOf(step);
     if (types && session.field && soundsSecret(session.field.label)) session.secrets.add(types);
-    const heading = this.#heading(step);
-    emit({ type: 'step_start', scenario, path, depth, heading });
+    const heading = { ...headingOf(step), ...this.#fileOf(step) };
+    emit({ type: 'step_start', scenario, path, depth, heading: { ...heading, ...headingAhead(step) } });
 
     const result: StepResult = { ...heading, status: 'passed', durationMs: 0, healed: false };
     let miss: string | undefined;

@@ -40,11 +40,6 @@ export interface ScenarioOptions
   explain?(progress: Progress, incident: Incident): Promise<Diagnosis>;
 }
 
-const compiledGeometry = async (progress: Progress, { driver, screen }: Session): Promise<string> => {
-  const { width, height } = await screen.look(progress);
-  return `${driver.platform} ${width}x${height}`;
-};
-
 /** Runs one scenario once. It always gives a result, whatever goes wrong. */
 export async function runScenario(
   progress: Progress,
@@ -127,7 +122,8 @@ export async function runScenario(
   try {
     await enter(progress, session);
     const file = compiled.replay ? readCompiled(scenario) : undefined;
-    const geometry = compiled.record || file?.state === 'fresh' ? await compiledGeometry(progress, session) : '';
+    if (compiled.record || file?.state === 'fresh') await session.screen.look(progress);
+    const { geometry } = session;
     const stored = file?.state === 'fresh' ? file.geometries[geometry] : undefined;
     if (file && file.state !== 'none' && !stored) {
       const reason = file.state === 'stale' ? file.reason : `it was not compiled for ${geometry}`;

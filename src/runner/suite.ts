@@ -4,7 +4,8 @@ import { displayPath } from '../core/files.ts';
 import type { Progress } from '../core/progress.ts';
 import type { Session } from '../device/session.ts';
 import { type Scenario, stepsOf } from '../scenario/load.ts';
-import { planOf, titleOf } from '../steps/inspect.ts';
+import { planOf } from '../steps/inspect.ts';
+import { skippedResult } from './headings.ts';
 import { runScenario, type ScenarioOptions } from './scenario.ts';
 
 /** One scenario to run. `folder` is its own among the results. */
@@ -21,16 +22,7 @@ export interface SuiteOptions extends Omit<ScenarioOptions, 'id' | 'attempt' | '
 
 /** The result of a scenario that never started. */
 export function notRun(scenario: Scenario, cwd: string, message: string): ScenarioResult {
-  const steps = scenario.steps.map((step) => {
-    return {
-      type: step.type,
-      title: titleOf(step),
-      line: step.location.line,
-      status: 'skipped' as const,
-      durationMs: 0,
-      healed: false,
-    };
-  });
+  const steps = scenario.steps.map(skippedResult);
   const heading = { name: scenario.name, file: displayPath(scenario.file, cwd), device: '' };
   return { ...heading, status: 'skipped', mode: 'live', durationMs: 0, ocrCalls: 0, steps, message, warnings: [], artifacts: [] };
 }

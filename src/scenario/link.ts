@@ -1,11 +1,11 @@
-import { type Secrets, soundsSecret } from '../core/secrets.ts';
+import { mayBeSecret, type Secrets, soundsSecret } from '../core/secrets.ts';
 import { didYouMean } from '../core/suggest.ts';
 import type { Step } from '../steps/definition.ts';
 import { labelsFor, listsOf, planOf, targetsOf } from '../steps/inspect.ts';
 import type { Problem } from './problems.ts';
 
-/** A field that a key led to has no known label, so what goes into it is judged by its look: one word, and no address. */
-const mayBePassword = (text: string): boolean => /^\S{6,}$/.test(text) && !/^[^@]+@[^@]+\.\p{L}+$/u.test(text);
+/** A field that a key led to has no known label, so what goes into it is judged by its look. */
+const mayBePassword = (text: string): boolean => text.length >= 6 && mayBeSecret(text);
 
 /** Works out what steps mean to each other: who fills each `{name}`, and what is typed into a password field. */
 export function linkSteps(steps: Step[], { secrets, hasModel }: { secrets: Secrets; hasModel?: boolean }): Problem[] {
@@ -35,8 +35,11 @@ export function linkSteps(steps: Step[], { secrets, hasModel }: { secrets: Secre
     const typed = typeof types === 'string' && !step.templates.length ? types : '';
     if (field === 'secret' || (field === 'next' && mayBePassword(typed))) secrets.add(typed);
     if (leavesField) field = 'next';
-    const touches = step.definition.effect !== 'read' && targetsOf(step).length > 0 && !listsOf(step).length;
-    if (touches) field = labelsFor(step).some((label) => soundsSecret(String(label))) ? 'secret' : 'plain';
+    if (!targetsOf(step).length || listsOf(step).length) continue;
+    const named = labelsFor(step).some((label) => soundsSecret(String(label)));
+    if (step.definition.effect !== 'read') field = named ? 'secret' : 'plain';
+    // A prompt that is waited for takes the focus by itself.
+    else if (named && field === 'plain') field = 'next';
   }
   return problems;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { stepAtLine } from '../app/drafts.ts';
 import { inspectBox, inspectPoint, pixelsOf, readSafely, stepOn } from '../app/inspector.ts';
-import { modelHooks, modelNames } from '../app/model-options.ts';
+import { modelNames } from '../app/model-options.ts';
 import type { Choice } from '../app/record.ts';
 import { BUTTONS, type Button, type RemoteControl } from '../app/remote-control.ts';
 import { discoverDevices, readTargets } from '../app/targets.ts';
@@ -103,9 +103,8 @@ export function callsOf(studio: Studio): Calls {
     save: ({ version, ...draft }) => drafts.save(draft, version),
     run: ({ device, file, text, env, line }) =>
       studio.runOn(device, async (progress, { handset }) => {
-        const { explain } = await modelHooks(workspace, [], {});
         const part = line === undefined ? undefined : stepAtLine(line);
-        return (await handset.runScenario(progress, { scenario: file, text, env, part, explain })).status === 'passed';
+        return (await handset.runScenario(progress, { scenario: file, text, env, part })).status === 'passed';
       }),
 
     models: async () => ({ names: await modelNames(workspace), chosen: studio.options.model }),
