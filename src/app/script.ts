@@ -27,7 +27,7 @@ function blame(cause: unknown): MirroirError {
   if (cause instanceof MirroirError) return cause;
   const told = (cause instanceof Error ? (cause.stack ?? cause.message) : String(cause))
     .replace(/data:text\/javascript;base64,[\w+/=]*/g, '(stdin)')
-    .replace(/\n\s+at .*(node:internal|app[/\\]script\.js).*/g, '');
+    .replace(/\n\s+at .*(node:internal|dist[/\\]chunks[/\\]).*/g, '');
   const cannotLoad =
     cause instanceof SyntaxError || /^ERR_(MODULE|UNSUPPORTED|UNKNOWN_FILE)/.test(Reflect.get(Object(cause), 'code'));
   return new MirroirError(cannotLoad ? 'bad_input' : 'step_failed', told, { cause });

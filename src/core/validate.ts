@@ -53,6 +53,8 @@ export function violationsOf(schema: TSchema, data: unknown, subject: string): V
     meta: false,
     validateSchema: false,
     strictNumbers: true,
+    // Most schemas check a few values and are done, so compiling them is the cost.
+    code: { optimize: false },
   });
   const validate = ajv.compile(schema);
   return validate(data) ? [] : (validate.errors ?? []).map((error) => explain(error, subject));
