@@ -1,6 +1,7 @@
 import { centerOf, heightOf, widthOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
 import { appearanceOf } from '../vision/appearance.ts';
+import { gapDown } from '../vision/ocr/boxes.ts';
 import type { TextLine, TextMatch } from '../vision/text.ts';
 import type { Session } from './session.ts';
 
@@ -58,6 +59,10 @@ export function withoutHeadings(matches: TextMatch[], picture: Picture): TextMat
 /** The top of a soft keyboard among these lines, in pixels. */
 export function keyboardTopIn(lines: TextLine[]): number | undefined {
   const keys = lines.filter(({ text }) => /^\p{L}( \p{L})*$/u.test(text.trim()) || KEYBOARD_ROW.test(plain(text)));
-  const letters = keys.reduce((sum, { text }) => sum + plain(text).length, 0);
-  return letters >= 14 ? Math.min(...keys.map(({ box }) => box.top - heightOf(box) / 2)) : undefined;
+  const lettersIn = (some: TextLine[]) => some.reduce((sum, { text }) => sum + plain(text).length, 0);
+  const level = (a: TextLine, b: TextLine) => gapDown(a.box, b.box) < 0;
+  // Many keys go unread. An index down a list's side has one letter to a row, and a week's days have one row.
+  const inRows = keys.filter((key) => lettersIn(keys.filter((other) => level(key, other))) >= 2);
+  const isKeyboard = lettersIn(inRows) >= 8 && inRows.some((key) => !level(key, inRows[0]!));
+  return isKeyboard ? Math.min(...inRows.map(({ box }) => box.top - heightOf(box) / 2)) : undefined;
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { keyboardTopIn } from '../../src/device/rank.ts';
 import { FakePhone, page, play } from '../rigs/fake-phone.ts';
 
 const tapped = async (items, ...steps) => {
@@ -78,4 +79,15 @@ describe.concurrent('which match a touch means', () => {
     await play(phone, ['tap: Search', 'type: Montreal', 'tap: Montreal']);
     expect(phone.log).toEqual(['Search', 'type Montreal', 'Montreal, Canada']);
   });
+});
+
+test.each(
+  [
+    ['some keys of three rows', ['q', 'w', 'e', 'u'], ['a', 'f', 'h'], ['b', 'n', 'm'], 594],
+    ['an index of letters', ...[...'ABCDEFGHIJKLMNOP'].map((letter) => [letter]), undefined],
+    ["a week's days", [...'SMTWTFS', 'S'], undefined],
+  ].map(([name, ...rows]) => [name, rows.pop(), rows]),
+)('a keyboard is known, or not, from %s', (_name, top, rows) => {
+  const box = (x, y) => ({ left: 20 + 38 * x, top: 600 + 14 * y, right: 30 + 38 * x, bottom: 612 + 14 * y });
+  expect(keyboardTopIn(rows.flatMap((row, y) => row.map((text, x) => ({ text, box: box(x, y) }))))).toBe(top);
 });

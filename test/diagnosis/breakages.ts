@@ -15,7 +15,8 @@ const slowly = (...shown) => `(go) => { const wait = pane('', ${shown}); setTime
 
 /**
  * By cause: `[name, flow, script, options]`. A `compiled` one is compiled before it is broken. One that `mends` must
- * come with an edit that makes it pass. The explanation `says` that. The `quick` one of each cause names the step that fails.
+ * come with an edit that makes it pass; a `hopeless` app passes with none.
+ * The explanation `says` that. The `quick` one of each cause names the step that fails.
  */
 const BY_CAUSE = {
   label_changed: [
@@ -98,7 +99,12 @@ const BY_CAUSE = {
     ['other-app', { app: 'mail', steps: ['assert_app: Shop'] }, '', { says: 'Mail' }],
   ],
   still_loading: [
-    ['never-loads', about, "rewire('General', () => pane('', spinner(), 'Loading'))", { says: 'Loading', quick: 1 }],
+    [
+      'never-loads',
+      about,
+      "rewire('General', () => pane('', spinner(), 'Loading'))",
+      { says: 'Loading', quick: 1, hopeless: true },
+    ],
     ['slow-spinner', about, `rewire('General', ${slowly('spinner()')})`, { compiled: true, mends: true }],
     ['slow-sign-in', signIn, `rewire('Sign In', ${slowly("'Signing in…'")})`, { mends: true }],
   ],

@@ -28,7 +28,7 @@ test('90% of seeded breakages get the right cause, and every suggested edit make
     console.log(`${isRight(each) ? 'right' : 'WRONG'} ${each.name}: ${each.cause}. ${each.explanation}`);
 
   // A browser has no keyboard of its own to hide, and the demo phone's is only part of the page.
-  const edited = verdicts.filter(({ diff }) => diff && !diff.includes('hide_keyboard'));
+  const edited = verdicts.filter(({ diff, hopeless }) => diff && !hopeless && !diff.includes('hide_keyboard'));
   for (const { diff } of edited) execFileSync('patch', ['-p0'], { cwd: phone.cwd, input: diff });
   const statuses = await run(edited);
   const mended = edited.filter((_, i) => statuses[i].status === 'passed').map(({ name }) => name);

@@ -34,6 +34,11 @@ export const CASES = {
     absent: ['Connected', 'Item 1', 'Item 14', 'Sign In', 'Password', 'Term', '5', 'Apples Remove', 'Item 12 Item 13', 'ill'],
     lines: ['Arrives in 57 min', 'By continuing you accept our Terms', 'Apples', 'Remove', 'Will fill all'],
   },
+  dots: {
+    html: `${field('•••••••')}${field('●●●●')}${rows('Good food 2000')}`,
+    part: ['2000', 'food'],
+    absent: ['0', '0000', 'o', '0 0 0'],
+  },
   numbers: {
     html: rows(
       'Total 1,204.505',

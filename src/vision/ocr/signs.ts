@@ -43,13 +43,28 @@ function dashAt(ink: Pixels, box: Box): string | undefined {
   return isThin && level > 0.35 && level < 0.75 ? '-' : undefined;
 }
 
-/** Tells signs by their shape: the default engine has no `€`, takes `£` and `$` for letters, and may pass over a minus. */
+/** Round and filled, as no `0` or `o` is. */
+function isDot({ data, width }: Pixels, box: Box): boolean {
+  const side = heightOf(box);
+  if (side < 3 || Math.abs(widthOf(box) - side) > 1 + side / 8) return false;
+  const [x, y] = [(box.left + box.right) >> 1, (box.top + box.bottom) >> 1];
+  const rim = Math.ceil(side / 4);
+  const across = data.subarray(y * width + box.left + rim, y * width + box.right - rim);
+  const down = Array.from({ length: side - 2 * rim }, (_, i) => data[(box.top + rim + i) * width + x]!);
+  return [...across, ...down].every((level) => level > 215);
+}
+
+/**
+ * Tells signs by their shape: the default engine has no `€`, takes `£` and `$` for letters and a password's dots
+ * for zeros, and may pass over a minus.
+ */
 export function nameSigns(glyphs: Glyph[], ink: Pixels): Glyph[] {
   return glyphs.map((glyph, index) => {
     const digit = [glyphs[index + 1], glyphs[index - 1]].find((other) => other && /\d/.test(other.char));
 
     let sign: string | undefined;
-    if (glyph.char === UNREAD && widthOf(glyph.box) > heightOf(glyph.box) * 1.8) sign = dashAt(ink, glyph.box);
+    if (/[0oO]/.test(glyph.char) && isDot(ink, glyph.box)) sign = '•';
+    else if (glyph.char === UNREAD && widthOf(glyph.box) > heightOf(glyph.box) * 1.8) sign = dashAt(ink, glyph.box);
     else if (isInWord(glyphs, index)) return glyph;
     else if (glyph.char === UNREAD || glyph.char === '￡' || (digit && /[ECFecf∈]/.test(glyph.char)))
       sign = currencyAt(ink, glyph.box);
