@@ -3,16 +3,17 @@ import type { Link } from './link.ts';
 
 const FLAG_SECURE = 0x2000;
 
-export const WAKEFULNESS = 'dumpsys power | grep mWakefulness=';
-export const isAsleep = (text: string): boolean => /mWakefulness=(?!Awake)/.test(text);
+export const WAKEFULNESS = "dumpsys power | grep -E 'mWakefulness=|getWakefulnessLocked..='";
+/** Only the state given by name is the whole phone's: newer builds add a number for each group of displays. */
+export const isAsleep = (text: string): boolean => /(?:mWakefulness|getWakefulnessLocked\(\))=(?!Awake)[A-Z]/.test(text);
 
 const windowsIn = (text: string): string[] => text.split(/^\s*Window #\d+ /m).slice(1);
 const isShown = (window: string): boolean => /\bisVisible=true|\bisOnScreen=true|Surface: shown=true/.test(window);
 
-/** Whether a window on the screen forbids screenshots. Android 8.1 began to spell flags out. */
+/** Whether a window on the screen forbids screenshots. Android 8.1 began to spell flags out; Samsung prints bare hex. */
 export const parseProtected = (text: string): boolean =>
   windowsIn(text).some((window) => {
-    const hex = /\sfl=(?:#|0x)([0-9a-f]+)/.exec(window)?.[1];
+    const hex = /\sfl=(?:#|0x)?([0-9a-f]+)\b/.exec(window)?.[1];
     return isShown(window) && (hex ? (Number.parseInt(hex, 16) & FLAG_SECURE) !== 0 : /\sfl=.*\bSECURE\b/.test(window));
   });
 

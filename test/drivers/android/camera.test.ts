@@ -70,8 +70,8 @@ describe.skipIf(NO_ADB)('screenshots on Android', () => {
     expect(shadeAt(await driver.capture(progress), 100)).toBe(drawn(100));
   });
 
-  test('says so when the phone falls asleep in mid-run', async () => {
-    const { driver, state, context } = await connect();
+  test.each([36, 30])('says so when the phone falls asleep in mid-run (API %i)', async (sdk) => {
+    const { driver, state, context } = await connect({ sdk });
     state.asleep = true;
     expect((await driver.capture(progress)).data.some(Boolean)).toBe(false);
     expect(context.notices).toEqual([expect.stringContaining('gone to sleep')]);

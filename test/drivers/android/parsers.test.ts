@@ -37,6 +37,25 @@ describe.skipIf(!existsSync(SAMPLES))('real command output', () => {
   });
 });
 
+test.each([
+  ['  mWakefulness=Awake\nmWakefulness=1', undefined],
+  ['  mWakefulness=Awake\nmWakefulness=1\nmWakefulness=0', undefined],
+  ['  mWakefulness=Dozing\nmWakefulness=3', 'asleep'],
+  ['  getWakefulnessLocked()=Awake', undefined],
+  ['  getWakefulnessLocked()=Dozing', 'asleep'],
+])('the wakefulness in %j', (text, state) => {
+  expect(parseCondition(`booted=1\n${text}\n`)?.state).toBe(state);
+});
+
+test.each([
+  ['fl=81812100\n      pfl=12020040', true],
+  ['fl=81810100\n      pfl=12022040', false],
+  ['fl=DIM_BEHIND SECURE', true],
+  ['fl=DIM_BEHIND', false],
+])('the protection of a window with %j', (flags, isProtected) => {
+  expect(parseProtected(`  Window #1 Window{e5 u0 a.b/a.b.Main}:\n      ${flags}}\n    isVisible=true`)).toBe(isProtected);
+});
+
 test('the list of devices', () => {
   const text = [
     'R58M123                device usb:1-1 product:a model:SM_G973F device:b transport_id:1',

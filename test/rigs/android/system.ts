@@ -16,7 +16,10 @@ function dumpsys({ state, demo }) {
   };
   const ids = () => DISPLAY_IDS.slice(0, state.activeDisplay === undefined ? 1 : 2);
   const sections = {
-    power: () => `  mWakefulness=${state.asleep ? 'Asleep' : 'Awake'}`,
+    power: () =>
+      state.sdk === 30
+        ? `  getWakefulnessLocked()=${state.asleep ? 'Dozing' : 'Awake'}`
+        : `  mWakefulness=${state.asleep ? 'Asleep' : 'Awake'}\nmWakefulness=${state.asleep ? 0 : 1}`,
     display: () =>
       `  mViewports=[${ids()
         .map((id, i) => viewport(id, i === (state.activeDisplay ?? 0)))
