@@ -24,6 +24,9 @@ export const PERMISSIONS = new Map([
   ['calendar', ['READ_CALENDAR']],
   ['photos', ['READ_MEDIA_IMAGES']],
 ]);
+/** Two of those came with Android 13. Until then, an app needed no permission to notify. */
+const BEFORE_13 = new Map([...PERMISSIONS, ['notifications', []], ['photos', ['READ_EXTERNAL_STORAGE']]]);
+const ANDROID_13 = 33;
 
 /** The phone's apps. Android's shell knows no display names, so they are matched to packages or looked for on the launcher. */
 export class Apps {
@@ -88,7 +91,8 @@ export class Apps {
 
   async grant(progress: Progress, app: string, permission: string): Promise<void> {
     const id = await this.certain(progress, app);
-    const short = PERMISSIONS.get(permission.toLowerCase()) ?? [permission.toUpperCase()];
+    const known = this.phone.sdk < ANDROID_13 ? BEFORE_13 : PERMISSIONS;
+    const short = known.get(permission.toLowerCase()) ?? [permission.toUpperCase()];
     for (const name of permission.includes('.') ? [permission] : short.map((each) => `android.permission.${each}`))
       await order(progress, this.phone, {
         what: `grant ${name} to ${id}`,

@@ -78,6 +78,15 @@ describe.skipIf(NO_ADB)('apps and settings on Android', () => {
     await expect(driver.grantPermission(progress, 'Shop', 'microphone')).rejects.toThrow('has not requested');
   });
 
+  test.each([
+    [33, ['READ_MEDIA_IMAGES', 'POST_NOTIFICATIONS']],
+    [32, ['READ_EXTERNAL_STORAGE']],
+  ])('grants photos and notifications by the names of API %i', async (sdk, names) => {
+    const { driver, ran } = await connect({ sdk });
+    for (const name of ['photos', 'notifications']) await driver.grantPermission(progress, 'Shop', name);
+    expect(ran('pm')).toEqual(names.map((name) => `grant com.example.shop android.permission.${name}`));
+  });
+
   test('opens a URL as it is written, and fails when nothing takes it', async () => {
     const { driver, calls } = await connect();
     const url = "shop://item?a=1&b=$(x);'c'#d";

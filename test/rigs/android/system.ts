@@ -72,13 +72,16 @@ function appTools({ state, demo, glass }) {
   const pm = {
     path: ([id]) => (state.apps.includes(id) ? `package:/data/app/${id}/base.apk` : fails('')),
     clear: ([id]) => demo('clearState', id).then(() => 'Success'),
-    grant: ([id, permission]) =>
-      /\.(CAMERA|ACCESS_\w+_LOCATION)$/.test(permission)
+    grant([id, permission]) {
+      if (state.sdk < 33 && /\.(POST_NOTIFICATIONS|READ_MEDIA_IMAGES)$/.test(permission))
+        return fails(`java.lang.IllegalArgumentException: Unknown permission: ${permission}`, 255);
+      return /\.(CAMERA|ACCESS_\w+_LOCATION|POST_NOTIFICATIONS|READ_MEDIA_IMAGES|READ_EXTERNAL_STORAGE)$/.test(permission)
         ? ''
         : fails(
             `java.lang.SecurityException: Package ${id} has not requested permission ${permission}\n\tat android.os.Binder`,
             255,
-          ),
+          );
+    },
     /** An APK here is a file whose first line is `package NAME`. */
     install(args) {
       const id = /^package (\S+)/.exec(readFileSync(args.at(-1), 'latin1'))?.[1];
