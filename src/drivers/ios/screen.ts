@@ -43,22 +43,23 @@ export class Screen {
     const stream = new MjpegStream(place, progress.clock);
     const scale = (mjpegScalingFactor: number) =>
       this.#wda.inSession(progress, '/appium/settings', { body: { settings: { mjpegScalingFactor } } });
-    const shows = (percent: number) =>
+    const shows = (fits: (percent: number) => boolean) =>
       progress.within(
         PROOF_MS,
         () => new MirroirError('timeout', 'it does not show this device'),
         async (proof) => {
           for (;;) {
             const frame = await stream.frames.latest(proof, () => 0);
-            if (Math.abs((100 * (frame.width + frame.height)) / (width + height) - percent) < 2) return;
+            if (fits((100 * (frame.width + frame.height)) / (width + height))) return;
             await proof.race(stream.frames.next());
           }
         },
       );
     try {
       await scale(PROOF_SCALE);
-      await shows(PROOF_SCALE).finally(() => scale(100));
-      await shows(100);
+      // While it turns frames upright, WebDriverAgent applies the factor twice.
+      await shows((percent) => percent < PROOF_SCALE + 2).finally(() => scale(100));
+      await shows((percent) => Math.abs(percent - 100) < 2);
       this.#video = { place, stream };
       return undefined;
     } catch (error) {

@@ -112,6 +112,16 @@ describe('on the probe', () => {
     expect(await driver.capture(progress)).toMatchObject({ width: 585, height: 1266 });
   });
 
+  test.each([
+    ['twice', false],
+    ['once', true],
+  ])('uses the stream of a WebDriverAgent that applies the scaling factor %s', async (_, scalesOnce) => {
+    const wda = await start({ scalesOnce });
+    const context = iosContext();
+    const driver = await connectIos(wda.url, {}, context);
+    expect([driver.nextFrame, context.notices]).toEqual([expect.any(Function), []]);
+  });
+
   test("another phone's stream is refused, even when it shows the same picture", async () => {
     const [wda, other] = [await start(), await start()];
     const context = iosContext();

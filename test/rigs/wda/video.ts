@@ -35,8 +35,10 @@ export function videoServer(phone, settings, state, lagMs) {
     const sideways = width > height && (!mjpegFixOrientation || state.neverUpright);
     if (percent === 100 && !sideways && quality >= PAINT_QUALITY) return jpeg;
     const turned = sideways ? sharp(jpeg).rotate(90) : sharp(jpeg);
+    // The renderer that turns frames upright takes the factor both as its size and as its scale.
+    const factor = (percent / 100) ** (mjpegFixOrientation && !state.scalesOnce ? 2 : 1);
     return turned
-      .resize(Math.round(((sideways ? height : width) * percent) / 100))
+      .resize(Math.round((sideways ? height : width) * factor))
       .jpeg({ quality })
       .toBuffer();
   }
