@@ -20,6 +20,8 @@ constexpr uint32_t WATCHDOG_MS = 8000;
 constexpr int32_t CONNECT_MS = 1000;
 constexpr uint32_t RECONNECT_PAUSE_MS = 200;
 constexpr uint32_t REJOIN_MS = 15000;
+// The core asks for 500, and iOS can shut the port on a device that asks for more than 100.
+constexpr uint16_t USB_MILLIAMPS = 100;
 
 class Esp32 : public Hardware, public USBHIDDevice {
  public:
@@ -102,7 +104,9 @@ void setup() {
   esp_task_wdt_add(nullptr);
 
   board.begin();
-  USB.usbAttributes(TUSB_DESC_CONFIG_ATT_REMOTE_WAKEUP);
+  // This replaces the core's attributes, and self-powered is what iPhones are known to accept from this board.
+  USB.usbAttributes(TUSB_DESC_CONFIG_ATT_SELF_POWERED | TUSB_DESC_CONFIG_ATT_REMOTE_WAKEUP);
+  USB.usbPower(USB_MILLIAMPS);
   USB.begin();
 
   WiFi.mode(WIFI_STA);

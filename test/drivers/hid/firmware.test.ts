@@ -28,13 +28,13 @@ async function openBoard({ onTestFinished }, { authorise = true } = {}) {
   const [reports, keys] = [[], []];
   board.on('report', (id, bytes) => reports.push({ id, bytes }));
   input.on('key', (pressed) => keys.push(pressed.join('+')));
-  const [descriptor] = await once(board, 'descriptor');
+  const [[descriptor], [power]] = await Promise.all([once(board, 'descriptor'), once(board, 'power')]);
   await eventually(() => expect(links.length && reports.length).toBe(3));
   const [link] = links;
   await link.greeting;
   if (authorise) await admit(progress, link, { options: {} }, TOKEN);
   reports.length = 0;
-  return { board, input, reports, keys, descriptor, links, link, ask: (line) => link.ask(progress, line, 30_000) };
+  return { board, input, reports, keys, descriptor, power, links, link, ask: (line) => link.ask(progress, line, 30_000) };
 }
 
 /** The bytes of each input report, by id. */
@@ -58,6 +58,11 @@ describe.skipIf(lacksCompiler()).concurrent('the firmware', () => {
     await eventually(() =>
       expect(Object.fromEntries(reports.map(({ id, bytes }) => [id, bytes.length]))).toEqual(reportSizes(descriptor)),
     );
+  });
+
+  test('declares itself self-powered, able to wake the phone, and in need of 100 mA', async (context) => {
+    const { power } = await openBoard(context);
+    expect({ attributes: power[0], milliamps: power[1] * 2 }).toEqual({ attributes: 0xe0, milliamps: 100 });
   });
 
   test('obeys no one who has not proved the token, and hangs up on them', async (context) => {

@@ -52,13 +52,20 @@ inline void printBytes(const char* name, const uint8_t* bytes, size_t size) {
   fflush(stdout);
 }
 
-enum { TUSB_DESC_CONFIG_ATT_REMOTE_WAKEUP = 0x20 };
+enum { TUSB_DESC_CONFIG_ATT_REMOTE_WAKEUP = 0x20, TUSB_DESC_CONFIG_ATT_SELF_POWERED = 0x40 };
 inline bool tud_mounted() { return true; }
 inline bool tud_suspended() { return phoneState() == 's'; }
 inline bool tud_remote_wakeup() { return false; }
 inline struct {
-  void usbAttributes(uint8_t) {}
-  void begin() {}
+  uint8_t attributes = TUSB_DESC_CONFIG_ATT_SELF_POWERED;
+  uint16_t milliamps = 500;
+  void usbAttributes(uint8_t replacement) { attributes = replacement; }
+  void usbPower(uint16_t wanted) { milliamps = wanted; }
+  // The last two bytes of the configuration descriptor.
+  void begin() {
+    const uint8_t bytes[] = {uint8_t(0x80 | attributes), uint8_t(milliamps / 2)};
+    printBytes("power", bytes, sizeof(bytes));
+  }
 } USB;
 
 struct USBHIDDevice {

@@ -45,7 +45,7 @@ export async function freePort() {
   }
 }
 
-/** The real sketch, built for this computer. Emits `report` (id, bytes) and `descriptor`. */
+/** The real sketch, built for this computer. Emits `report` (id, bytes), `descriptor` and `power`. */
 export async function startBoard(port, { token = TOKEN, serialNumber = 1, resetReason = 'power-on' } = {}) {
   building ??= build();
   const program = await building;
@@ -58,7 +58,7 @@ export async function startBoard(port, { token = TOKEN, serialNumber = 1, resetR
     child.stdin.on('error', () => {});
     createInterface({ input: child.stdout }).on('line', (line) => {
       const [name, hex] = line.split(' ');
-      if (name === 'descriptor') board.emit(name, Buffer.from(hex, 'hex'));
+      if (name === 'descriptor' || name === 'power') board.emit(name, Buffer.from(hex, 'hex'));
       else board.emit('report', Number(name), Buffer.from(hex, 'hex'));
     });
     child.on('close', (_, signal) => {
