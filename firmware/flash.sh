@@ -13,7 +13,7 @@ fail() {
 
 command -v arduino-cli >/dev/null || fail "arduino-cli is not installed. See https://arduino.github.io/arduino-cli/"
 arduino-cli core list | grep -Eq '^esp32:esp32 +3\.' ||
-  fail "version 3 of the ESP32 core is not installed. Run: arduino-cli core install esp32:esp32"
+  fail "version 3 of the ESP32 core is not installed. Run: arduino-cli core install esp32:esp32@3.3.12"
 [ -f "$sketch/secrets.h" ] || fail "copy $sketch/secrets.example.h to secrets.h beside it, and fill it in."
 ! grep -q '"CHANGE_ME"' "$sketch/secrets.h" || fail "replace each CHANGE_ME in $sketch/secrets.h."
 

@@ -11,6 +11,7 @@ const filled = example.replaceAll('CHANGE_ME', 'x');
 test.each([
   ['3.1.0', filled, 0, /^compile --fqbn esp32:esp32:esp32s3:USBMode=default\S* --upload --port my-port \S+hid_bridge\n/],
   ['2.0.17', filled, 1, /version 3 of the ESP32 core/],
+  ['4.0.0', filled, 1, /core install esp32:esp32@3\.\d+\.\d+\n/],
   ['3.1.0', example, 1, /replace each CHANGE_ME/],
   ['3.1.0', undefined, 1, /copy \S+secrets.example.h/],
 ])('flash.sh with core %s (%#)', (core, secrets, exit, output) => {
