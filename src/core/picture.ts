@@ -20,15 +20,31 @@ async function loadSharp() {
 
 /** Turns RGBA into RGB in place. sharp's `flatten` takes longer over an opaque screenshot than decoding it does. */
 function overWhite(data: Uint8Array): Uint8Array {
-  const view = new DataView(data.buffer, data.byteOffset, data.length);
-  let out = 0;
-  for (let at = 0; at < data.length; at += 4, out += 3) {
-    const pixel = view.getInt32(at, true);
-    const alpha = pixel >>> 24;
-    if (alpha === 255) view.setInt32(out, pixel, true);
-    else for (let channel = 0; channel < 3; channel++) data[out + channel] = 255 - ((255 - data[at + channel]!) * alpha) / 255;
+  const words = new Int32Array(data.buffer, data.byteOffset, data.length >> 2);
+  let pixel = 0;
+  // Four opaque pixels make three words.
+  for (let out = 0; pixel + 4 <= words.length; pixel += 4, out += 3) {
+    const a = words[pixel]!;
+    const b = words[pixel + 1]!;
+    const c = words[pixel + 2]!;
+    const d = words[pixel + 3]!;
+    if ((a & b & c & d) >> 24 !== -1) {
+      blendOverWhite(data, pixel, pixel + 4);
+      continue;
+    }
+    words[out] = (a & 0xffffff) | (b << 24);
+    words[out + 1] = ((b >> 8) & 0xffff) | (c << 16);
+    words[out + 2] = ((c >> 16) & 0xff) | (d << 8);
   }
-  return data.subarray(0, out);
+  blendOverWhite(data, pixel, words.length);
+  return data.subarray(0, 3 * words.length);
+}
+
+function blendOverWhite(data: Uint8Array, first: number, end: number): void {
+  for (let pixel = first; pixel < end; pixel++) {
+    const alpha = data[4 * pixel + 3]!;
+    for (let channel = 0; channel < 3; channel++) data[3 * pixel + channel] = 255 - ((255 - data[4 * pixel + channel]!) * alpha) / 255;
+  }
 }
 
 /** Decodes PNG, JPEG or WebP bytes, or the file at a path. */

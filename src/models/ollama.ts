@@ -1,12 +1,14 @@
+import { isIPv6 } from 'node:net';
 import { fetchDirect, Refusal, type Transport } from './wire.ts';
 
 /** The server's default of 4096 tokens cuts a screen's text and a picture short. Only its own API can raise that. */
 const CONTEXT_TOKENS = 16_384;
 
-/** `OLLAMA_HOST` is a URL, or a host with or without a port. */
+/** `OLLAMA_HOST` is a URL, a host with or without a port, or a port alone. */
 function baseOf(host: string): string {
   if (/^https?:\/\//.test(host)) return host.replace(/(\/v1)?\/*$/, '');
-  return `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`;
+  const named = isIPv6(host) ? `[${host}]` : host.replace(/^:/, 'localhost:');
+  return `http://${named}${/:\d+$/.test(named) ? '' : ':11434'}`;
 }
 
 export const ollama: Transport = async ({ signal }, { profile, env, key, system, messages, maxTokens }) => {

@@ -5,6 +5,7 @@ import type { Progress } from '../../core/progress.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { looksLikePackage, packagesNamed, parseLaunchable } from './app-names.ts';
 import { keyevent } from './keys.ts';
+import { permissionsFor } from './permissions.ts';
 import { comesTrue, inject, order, type Phone } from './phone.ts';
 import { sh } from './quote.ts';
 import { readForeground } from './windows.ts';
@@ -14,19 +15,6 @@ const LAUNCHER_INTENT = '-a android.intent.action.MAIN -c android.intent.categor
 const LAUNCHER_FLAGS = '0x10200000';
 const OPEN_MS = 10_000;
 export const OPEN_DRAWER: Gesture = { kind: 'swipe', from: { x: 0.5, y: 0.75 }, to: { x: 0.5, y: 0.25 }, ms: 200 };
-
-/** Android's own names for what other platforms grant as one permission. */
-export const PERMISSIONS = new Map([
-  ['location', ['ACCESS_COARSE_LOCATION', 'ACCESS_FINE_LOCATION']],
-  ['microphone', ['RECORD_AUDIO']],
-  ['notifications', ['POST_NOTIFICATIONS']],
-  ['contacts', ['READ_CONTACTS']],
-  ['calendar', ['READ_CALENDAR']],
-  ['photos', ['READ_MEDIA_IMAGES']],
-]);
-/** Two of those came with Android 13. Until then, an app needed no permission to notify. */
-const BEFORE_13 = new Map([...PERMISSIONS, ['notifications', []], ['photos', ['READ_EXTERNAL_STORAGE']]]);
-const ANDROID_13 = 33;
 
 /** The phone's apps. Android's shell knows no display names, so they are matched to packages or looked for on the launcher. */
 export class Apps {
@@ -91,9 +79,7 @@ export class Apps {
 
   async grant(progress: Progress, app: string, permission: string): Promise<void> {
     const id = await this.certain(progress, app);
-    const known = this.phone.sdk < ANDROID_13 ? BEFORE_13 : PERMISSIONS;
-    const short = known.get(permission.toLowerCase()) ?? [permission.toUpperCase()];
-    for (const name of permission.includes('.') ? [permission] : short.map((each) => `android.permission.${each}`))
+    for (const name of permissionsFor(permission, this.phone.sdk))
       await order(progress, this.phone, {
         what: `grant ${name} to ${id}`,
         script: sh`pm grant ${id} ${name}`,

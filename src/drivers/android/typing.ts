@@ -40,8 +40,11 @@ async function switchToAdbKeyboard(progress: Progress, phone: Phone, undo: Undo)
     what: 'switch to ADBKeyboard',
     script: sh`ime enable ${ADB_KEYBOARD} && ime set ${ADB_KEYBOARD}`,
   });
-  // A broadcast that nobody listens for succeeds too, so wait for the keyboard to listen.
-  const listens = async () => /Action: "ADB_INPUT_B64"/.test(await read('dumpsys activity broadcasts | grep ADB_INPUT_B64'));
+  // A broadcast that nobody listens for succeeds too, so wait for the keyboard to listen and to be given the field.
+  const listens = async () => {
+    const state = await read('dumpsys activity broadcasts | grep ADB_INPUT_B64; dumpsys input_method | grep mInputStarted=');
+    return state.includes('Action: "ADB_INPUT_B64"') && !state.includes('mInputStarted=false');
+  };
   if (!(await comesTrue(progress, KEYBOARD_MS, listens)))
     throw new MirroirError('step_failed', 'ADBKeyboard did not open, so nothing was typed', { hint: 'Tap a text field first.' });
 }

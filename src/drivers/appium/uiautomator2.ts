@@ -3,7 +3,8 @@ import { MirroirError } from '../../core/errors.ts';
 import type { Gesture } from '../../core/gestures.ts';
 import type { Progress } from '../../core/progress.ts';
 import { looksLikePackage, packagesNamed } from '../../drivers/android/app-names.ts';
-import { OPEN_DRAWER, PERMISSIONS } from '../../drivers/android/apps.ts';
+import { OPEN_DRAWER } from '../../drivers/android/apps.ts';
+import { permissionsFor } from '../../drivers/android/permissions.ts';
 import { assertTypable, holdMsOf, keyActions, touchActions } from '../shared/w3c-actions.ts';
 import { androidKey, BUTTONS } from './android-keys.ts';
 import { type Dialect, FOCUS_A_FIELD } from './dialect.ts';
@@ -102,8 +103,8 @@ export const uiautomator2: Dialect = async (progress, { session, target, context
       return id ? (known.find((app) => app.id === id) ?? { id }) : undefined;
     },
     async grantPermission(progress, app, permission) {
-      const names = PERMISSIONS.get(permission.toLowerCase()) ?? [permission];
-      const permissions = names.map((name) => (name.includes('.') ? name : `android.permission.${name.toUpperCase()}`));
+      const permissions = permissionsFor(permission, Number(session.capabilities.deviceApiLevel) || undefined);
+      if (!permissions.length) return;
       const hint = "Name a permission from the app's manifest, such as CAMERA or ACCESS_FINE_LOCATION.";
       await mobile(
         progress,

@@ -23,7 +23,7 @@ export interface FrameSource {
 }
 
 export const INSTALL_UXPLAY =
-  'Debian: apt-get install uxplay avahi-daemon gstreamer1.0-plugins-good gstreamer1.0-plugins-bad gstreamer1.0-libav. macOS: brew install uxplay.';
+  'Debian: apt-get install uxplay avahi-daemon gstreamer1.0-plugins-good gstreamer1.0-plugins-bad gstreamer1.0-libav. macOS: build it as github.com/FDH2/UxPlay describes.';
 export const START_AVAHI = 'Start the Avahi daemon, through which phones find the receiver: systemctl enable --now avahi-daemon.';
 
 /**
@@ -31,6 +31,9 @@ export const START_AVAHI = 'Start the Avahi daemon, through which phones find th
  * none; from RGB it would make noise of the last columns, anew in each run. Standard output carries UxPlay's log.
  */
 const SINK = 'videoconvert ! video/x-raw,format=I420,colorimetry=1:4:0:0 ! jpegenc quality=90 ! fdsink fd=3';
+
+/** Which of these UxPlay logs depends on its version. One that is logged for another reason costs only a nudge of the pointer. */
+const END_OF_MIRROR = /tcp socket (is|was) closed|mirror->running is no longer true|lost connection with client|may be offline/;
 
 /** Versions count in hundredths: 162 is 1.62. */
 const OLDEST_VERSION = 162;
@@ -66,7 +69,7 @@ async function uxplaySource(progress: Progress, target: HidTarget, context: Driv
     program: stdbuf ?? program,
     args: stdbuf ? ['-oL', program, ...args] : args,
     fd: 3,
-    endOfMirror: /raop_rtp_mirror tcp socket (is|was) closed|lost connection with client/,
+    endOfMirror: END_OF_MIRROR,
     instruction: `On the iPhone, open Control Center > Screen Mirroring and choose "${name}".${pin ? ` The PIN is ${pin}.` : ''}`,
     mend: (log) => (/dns-?sd/i.test(log) ? START_AVAHI : INSTALL_UXPLAY),
   };

@@ -65,6 +65,12 @@ describe.skipIf(NO_ADB)('input on Android', () => {
       expect(keyboardOf(state)).toEqual([GBOARD, [GBOARD]]);
     });
 
+    test('sends nothing to a keyboard that has no field', async () => {
+      const { driver, ran } = await connect({ keyboards, unfocused: true });
+      await expect(driver.type(progress, 'é')).rejects.toThrow('nothing was typed');
+      expect(ran('am')).toEqual([]);
+    });
+
     test('gives it back when interrupted', async () => {
       const controller = new AbortController();
       const onBroadcast = () => controller.abort(new MirroirError('interrupted', 'Interrupted'));

@@ -63,6 +63,7 @@ describe.skipIf(lacksRig()).concurrent('faults', () => {
   test.for([
     ['UxPlay dies', (airplay) => process.kill(airplay.pid(), 'SIGKILL'), /^UxPlay ended \(SIGKILL\)/],
     ['UxPlay logs the end', (airplay) => airplay.log('*** ERROR: raop_rtp_mirror tcp socket is closed'), /stopped mirroring/],
+    ['a newer UxPlay does', (airplay) => airplay.log('raop_rtp_mirror->running is no longer true'), /stopped mirroring/],
     ['the frames just stop', () => {}, /brings no new picture/],
   ])('the last picture stops standing for the screen when %s', async ([, end, message], t) => {
     const phone = await iphoneFor(t);

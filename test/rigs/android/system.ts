@@ -41,6 +41,7 @@ function dumpsys({ state, demo }) {
       return `  InsetsSource id=3 type=ime frame=${top ? `[0,${Math.round(top * height)}][${width},${height}]` : '[0,0][0,0]'} visible=${Boolean(top)}`;
     },
     'activity activities': async () => `  topResumedActivity=ActivityRecord{8079d7e u0 ${await front()}/.MainActivity t42}`,
+    input_method: () => `  mInputStarted=${!state.unfocused} mInputViewStarted=false`,
     'activity broadcasts': () => (state.settings.default_input_method === ADB_KEYBOARD ? '      Action: "ADB_INPUT_B64"' : ''),
   };
   return (args) => sections[args.join(' ')]();

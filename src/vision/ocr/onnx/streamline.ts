@@ -23,6 +23,11 @@ function affineAt({ nodes, tensors }: Graph, at: number): Affine | undefined {
   return scale?.length === 1 && shift?.length === 1 ? { scale: scale[0]!, shift: shift[0]! } : undefined;
 }
 
+/** A function of its own, so that it is compiled to fast code once and early. */
+function scaleWeights(weights: Float32Array, scale: number): void {
+  for (let i = 0; i < weights.length; i++) weights[i] = weights[i]! * scale * Number(Math.abs(weights[i]!) >= NEGLIGIBLE);
+}
+
 /** An affine step as a convolution of each channel with one weight. */
 function affineNode({ tensors }: Graph, input: string, output: string, channels: number, { scale, shift }: Affine): Node {
   tensors.set(`${output}.scale`, { dims: [channels, 1, 1, 1], values: new Float32Array(channels).fill(scale) });
@@ -70,7 +75,7 @@ export function streamline(graph: Graph): void {
     const [weights, bias] = [1, 2].map((index) => tensors.get(conv.inputs[index] ?? '')?.values);
     const before = conv.op === 'Conv' && affineAt(graph, at + 1);
     if (!before || !weights || !bias) continue;
-    for (let i = 0; i < weights.length; i++) weights[i] = Math.abs(weights[i]!) < NEGLIGIBLE ? 0 : weights[i]! * before.scale;
+    scaleWeights(weights, before.scale);
     for (let i = 0; i < bias.length; i++) bias[i] = bias[i]! * before.scale + before.shift;
     conv.outputs = nodes.splice(at + 1, 2)[1]!.outputs;
 
