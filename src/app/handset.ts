@@ -29,6 +29,8 @@ export interface HandsetOptions {
   device?: string;
   /** All that `${NAME}` can stand for in steps that come from no file. Those named like a secret are secrets. */
   variables?: Record<string, string>;
+  /** Set it when no text will be read. Otherwise the OCR engine loads while the device connects. */
+  blind?: boolean;
   /** Answers a `remember` in prose. */
   askModel?: ScreenReader;
 }

@@ -66,6 +66,8 @@ export class Handsets {
       this.#open.delete(session);
       await this.#devices.close(progress, session);
     }
+    // A fault of the engine is for the first reading to report.
+    if (!this.options.blind) this.workspace.reader.warmUp(progress, []).catch(() => {});
     const session = await this.#devices.open(progress, device);
     const known = this.#open.get(session);
     if (known) return known;

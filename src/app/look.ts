@@ -31,18 +31,16 @@ export function placeOf({ text, box }: { text: string; box: Box }): Place {
 /** The picture to read. The engine loads meanwhile. */
 async function pictureOf(progress: Progress, workspace: Workspace, { image, device }: View, labels: string[]): Promise<Picture> {
   const timeoutMs = workspace.settings.timeout * 1000;
-  const warmed = workspace.reader.warmUp(progress, labels);
-  warmed.catch(() => {});
-  const picture = await (image === undefined
+  // A fault of the engine is for the reading to report.
+  workspace.reader.warmUp(progress, labels).catch(() => {});
+  return image === undefined
     ? withDevice(progress, workspace, device, async (session) => {
         const frame = await restingScreen({ session, progress, hints: NO_HINTS, timeoutMs });
         const { Guard } = await import('./guard.ts');
         await new Guard(workspace, { access: 'open' }).apps.refuseFront(progress, session);
         return frame;
       })
-    : decodePicture(resolve(workspace.cwd, image)));
-  await warmed;
-  return picture;
+    : decodePicture(resolve(workspace.cwd, image));
 }
 
 /** Every match of each label, best first. */

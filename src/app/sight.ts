@@ -65,7 +65,7 @@ export class Eyes {
     const frame = await restingScreen(scope);
     const last = this.#seen;
     const changes = last && sameSize(last.frame, frame) ? new Changes(last.frame, frame) : undefined;
-    const same = last?.frame.data === frame.data || changes?.cells.length === 0;
+    const same = last?.frame.data === frame.data || changes?.isEmpty === true;
     // Typing stirs one place again and again, as a spinner does.
     const restless = session.reaction === this.#input ? screen.restless() : [];
     this.#input = session.reaction;

@@ -1,8 +1,12 @@
 #!/usr/bin/env node
+import * as modules from 'node:module';
 import { CommanderError } from 'commander';
 import { toMirroirError } from '../core/errors.ts';
 import { Cli } from './cli.ts';
 import { buildProgram } from './program.ts';
+
+// From Node 22, later runs reuse the compiled code of all that is loaded after this.
+(modules as { enableCompileCache?(): void }).enableCompileCache?.();
 
 const cli = new Cli();
 

@@ -23,17 +23,20 @@ const MARKS = { passed: '✓', failed: '✗', skipped: '-' };
 export async function withTurn<T>(cli: Cli, flags: VerbFlags, work: (turn: Turn) => Promise<T>, steps?: StepInput): Promise<T> {
   const { progress } = cli;
   try {
-    const [workspace, { withHandset }, { loadSteps, refuseSteps }] = await Promise.all([
+    const [workspace, { withHandset }, { loadSteps, refuseSteps }, { labelsIn }] = await Promise.all([
       cli.workspace(flags),
       import('../app/handsets.ts'),
       import('../app/step-input.ts'),
+      import('../app/preflight.ts'),
     ]);
     const options = handsetOptions(cli, flags, 'open');
+    let blind = !flags.screen;
     if (steps !== undefined) {
       const loaded = loadSteps(workspace, steps, options.variables ?? {});
       refuseSteps(loaded, steps, loaded.problems, workspace.cwd);
+      blind &&= labelsIn([loaded]).length === 0;
     }
-    return await withHandset(progress, workspace, options, (handset) => handset.take(progress, work));
+    return await withHandset(progress, workspace, { ...options, blind }, (handset) => handset.take(progress, work));
   } catch (error) {
     if (flags.json) cli.printJson({ status: 'failed', steps: [], failure: toFailure(toMirroirError(error)) });
     throw error;

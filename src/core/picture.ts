@@ -11,7 +11,7 @@ export interface Picture extends Size {
 /** Above an 8K screen. */
 export const MAX_PICTURE_PIXELS = 40_000_000;
 
-async function loadSharp() {
+export async function loadSharp() {
   const { default: sharp } = await import('sharp');
   // Frames are never seen twice, so libvips's cache would only hold memory.
   sharp.cache(false);
@@ -43,7 +43,8 @@ function overWhite(data: Uint8Array): Uint8Array {
 function blendOverWhite(data: Uint8Array, first: number, end: number): void {
   for (let pixel = first; pixel < end; pixel++) {
     const alpha = data[4 * pixel + 3]!;
-    for (let channel = 0; channel < 3; channel++) data[3 * pixel + channel] = 255 - ((255 - data[4 * pixel + channel]!) * alpha) / 255;
+    for (let channel = 0; channel < 3; channel++)
+      data[3 * pixel + channel] = 255 - ((255 - data[4 * pixel + channel]!) * alpha) / 255;
   }
 }
 

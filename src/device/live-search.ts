@@ -68,6 +68,12 @@ export class LiveSearch {
     this.#closerAt = this.#startedAt;
   }
 
+  /** Until the first reading, it matters only that the screen is in a transition, and not what holds still in it. */
+  get awaitsRest(): boolean {
+    const { session, progress } = this.#scope;
+    return session.screen.streams && this.#readAt === undefined && progress.now() - this.#startedAt < READ_EVERY_MS;
+  }
+
   async attempt(frame: Frame, last: boolean): Promise<Found | NotYet> {
     const { session, progress } = this.#scope;
     const { screen, reaction } = session;
@@ -202,7 +208,7 @@ export class LiveSearch {
     for (const [i, frame] of samples.slice(0, -1).entries()) {
       if (frame.at < this.#startedAt || this.#read.some((at) => Math.abs(at - frame.at) < 100)) continue;
       this.#read.unshift(frame.at);
-      if (reaction && !reaction.isOver(frame) && reaction.changes(frame).cells.length === 0) continue;
+      if (reaction && !reaction.isOver(frame) && reaction.changes(frame).isEmpty) continue;
       const outcome = await this.#search(frame, false);
       if (outcome instanceof MirroirError || new Changes(frame, samples[i + 1]!).touches(outcome.box)) continue;
       if (!reaction || !(await this.#stood(outcome))) return outcome;

@@ -23,7 +23,7 @@ export async function locate(scope: Scope, targets: Target[], options: LocateOpt
   };
 
   return poll(scope, timeoutMs, async (last) => {
-    const frame = await (replayFor(session.screen.last)?.look() ?? session.screen.look(progress));
+    const frame = await (replayFor(session.screen.last)?.look() ?? session.screen.look(progress, { glance: search.awaitsRest }));
     if (session.reaction?.predates(frame)) return new NotYet('the newest frame is older than the last input');
     const subject = subjectOf(purpose, targets, frame);
     const held = replayFor(frame)?.check(frame, last);

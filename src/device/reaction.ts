@@ -67,6 +67,7 @@ export class Reaction {
    */
   isOver(frame: Frame, hint?: Hint, patienceMs = CUE_MS): boolean {
     if (this.predates(frame)) return false;
+    if (!hint && this.seenAt !== undefined) return true;
     const effects = this.#effects(frame);
     const area = areaIn(effects);
     const seen = this.input.kind === 'text' ? area > 0 : areaIn(withoutTicks(effects, frame)) >= TICK_AREA;

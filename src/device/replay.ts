@@ -95,12 +95,12 @@ export class Replay {
         return new NotYet('waiting for the last input to take effect');
       // On the very screen that was compiled, the target is at rest and has no new twin. Some rows alone cannot tell.
       if (this.#purpose === 'see' || frame.rows || hashScreen(frame) === hint.screen) return { hint, box };
-      if (hint.part || (!hint.span && twinsOf(hint.guards, frame, box) > (hint.twins ?? 0))) {
-        this.miss = 'the screen has changed, and may show a second or better match';
-        return undefined;
-      }
-      if (frame.at - screen.stillSince(box) >= STILL_MS) return { hint, box };
-      return last ? undefined : new NotYet('the guard holds; checking that it is at rest', { retryMs: STILL_MS / 2 });
+      // Looking for twins takes longer than a frame, and the next one is often the compiled screen.
+      const wait = STILL_MS - (frame.at - screen.stillSince(box));
+      if (wait > 0) return last ? undefined : new NotYet('the guard holds; checking that it is at rest', { retryMs: wait });
+      if (!hint.part && (hint.span || twinsOf(hint.guards, frame, box) <= (hint.twins ?? 0))) return { hint, box };
+      this.miss = 'the screen has changed, and may show a second or better match';
+      return undefined;
     }
     if (!this.miss && (last || this.#hasWaitedEnough(frame))) this.miss = 'its place no longer looks as it did';
     return this.miss ? undefined : new NotYet('waiting for the guard to hold');

@@ -115,12 +115,12 @@ export class Screen {
 
   /** Since when the box has looked as it does. */
   stillSince(box: Box): number {
+    if (!this.last) return 0;
+    const grid = new CellGrid(this.last);
+    const { left, top, right, bottom } = grid.under(box);
     let since = 0;
-    if (this.last) {
-      new CellGrid(this.last).forEach(box, (index) => {
-        since = Math.max(since, this.#changedAt[index] ?? 0);
-      });
-    }
+    for (let y = top; y < bottom; y++)
+      for (let x = left; x < right; x++) since = Math.max(since, this.#changedAt[y * grid.columns + x] ?? 0);
     return since;
   }
 
@@ -160,11 +160,14 @@ export class Screen {
     }
     // The reference moves on only with a change, so that a slow fade adds up to one.
     const changes = new Changes(reference, frame);
-    if (!changes.cells.length) return;
+    if (changes.isEmpty) return;
     this.#reference = frame;
-    for (const index of changes.cells) this.#changedAt[index] = frame.at;
-    const lines = new Set(changes.cells.map((index) => Math.floor(index / grid.columns))).size;
-    if (lines > UPHEAVAL.height * grid.lines || changes.cells.length > UPHEAVAL.area * this.#changedAt.length) {
+    const lines = new Set<number>();
+    for (const index of changes.cells) {
+      this.#changedAt[index] = frame.at;
+      lines.add(Math.floor(index / grid.columns));
+    }
+    if (lines.size > UPHEAVAL.height * grid.lines || changes.cells.length > UPHEAVAL.area * this.#changedAt.length) {
       this.upheavalAt = frame.at;
       this.#stirs = [];
       return;
@@ -186,7 +189,7 @@ export class Screen {
     const [older, newer] = [this.samples.at(-2), this.samples.at(-1)];
     if (frame.rows || (newer && frame.at - newer.at < SAMPLE_MS)) return;
     // Two samples of a picture show that it stood still; a third would only push out something else.
-    if (older && newer && !new Changes(older, frame).cells.length && !new Changes(newer, frame).cells.length) this.samples.pop();
+    if (older && newer && new Changes(older, frame).isEmpty && new Changes(newer, frame).isEmpty) this.samples.pop();
     if (this.samples.push(frame) > SAMPLES) this.samples.shift();
   }
 }

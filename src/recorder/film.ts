@@ -87,7 +87,7 @@ export class Film {
         // A browser's stream falls seconds behind on a busy computer, and cannot tell.
         const seen = await driver.capture(scope, { fresh: driver.platform === 'web' });
         // One copy of an unchanged screen is enough to keep, and to read.
-        return { value: last && !new Changes(last, seen).cells.length ? last : seen, at: seen.at };
+        return { value: last && new Changes(last, seen).isEmpty ? last : seen, at: seen.at };
       }),
       follow(this.#keyboard, KEYBOARD_EVERY_MS, async (scope) => ({ value: await driver.keyboardTop?.(scope) })),
     ]);

@@ -22,6 +22,7 @@ interface Waiting {
   session: Session;
   file: string;
   results: StepResult[];
+  isRead?: boolean;
 }
 
 interface FrameOptions {
@@ -48,6 +49,7 @@ export class StepFrames {
   /** Steps such as `type`, which are best shown by the next look at the screen, and what each has to show without one. */
   #unshown: { result: StepResult; session: Session; since: number; fallback: Frame | undefined }[] = [];
   #count = 0;
+  #reading: Promise<unknown> = Promise.resolve();
 
   constructor(options: FrameOptions) {
     this.#options = options;
@@ -70,11 +72,13 @@ export class StepFrames {
     if (frame && (failed || gesture || frame.at >= since))
       this.#attach(result, session, frame, gesture && { gestures: [gesture] });
     else if (!gesture) this.#unshown.push({ result, session, since, fallback: frame });
+    this.#readAhead(progress);
     while (this.#waiting.reduce((sum, each) => sum + each.frame.data.length, 0) > WAITING_BYTES) await this.#saveOldest(progress);
   }
 
   async finish(progress: Progress): Promise<void> {
     for (const { result, session, fallback } of this.#unshown.splice(0)) if (fallback) this.#attach(result, session, fallback);
+    await this.#reading;
     await Promise.all(this.#waiting.splice(0).map((waiting) => this.#save(progress, waiting)));
   }
 
@@ -97,6 +101,14 @@ export class StepFrames {
       ...(frame.rows && { partial: true }),
       ...more,
     };
+  }
+
+  /** Secrets are looked for while the app takes its time. Readings are cached, so saving then finds its own work done. */
+  #readAhead(progress: Progress): void {
+    for (const waiting of this.#waiting.filter(({ session, isRead }) => session.secrets.size && !isRead)) {
+      waiting.isRead = true;
+      this.#reading = this.#reading.then(() => waiting.session.read(progress, withGreyGaps(waiting.frame))).catch(() => {});
+    }
   }
 
   async #saveOldest(progress: Progress): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Frame, Rows } from '../core/driver.ts';
-import { type Box, heightOf, type Size, sameSize, union, widthOf } from '../core/geometry.ts';
+import { type Box, clip, heightOf, type Size, sameSize, widthOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
-import { cellMean, pointSize } from './pixels.ts';
+import { lumaAt, pointSize } from './pixels.ts';
 
 type Seen = Picture & Pick<Frame, 'rows'>;
 
@@ -31,41 +31,55 @@ export class CellGrid {
     this.lines = Math.floor(size.height / this.cell);
   }
 
-  /** Calls `visit` with the index of each cell under the box. */
-  forEach(box: Box, visit: (index: number) => void): void {
-    const right = Math.min(this.columns, Math.ceil(box.right / this.cell));
-    const bottom = Math.min(this.lines, Math.ceil(box.bottom / this.cell));
-    for (let y = Math.max(0, Math.floor(box.top / this.cell)); y < bottom; y++) {
-      for (let x = Math.max(0, Math.floor(box.left / this.cell)); x < right; x++) visit(y * this.columns + x);
-    }
+  /** The cells under a box of pixels. */
+  under({ left, top, right, bottom }: Box): Box {
+    const { cell } = this;
+    return clip(
+      { left: left / cell, top: top / cell, right: right / cell, bottom: bottom / cell },
+      { width: this.columns, height: this.lines },
+    );
   }
 }
 
-/** Where two frames differ by more than noise, within the rows that both hold. */
+/** Adds to each of `sums` how much brighter a row's next `cell` pixels have become. */
+function addRowChange(sums: Int32Array, cell: number, before: Picture, after: Picture, pixel: number): void {
+  const [was, is] = [before.data, after.data];
+  const [wasStep, isStep] = [before.channels, after.channels];
+  for (let column = 0, from = pixel * wasStep, to = pixel * isStep; column < sums.length; column++) {
+    let sum = 0;
+    for (let x = 0; x < cell; x++, from += wasStep, to += isStep) sum += lumaAt(is, to) - lumaAt(was, from);
+    sums[column]! += sum;
+  }
+}
+
+/** Where two frames differ by more than noise, within the rows that both hold. Only what is asked about is compared. */
 export class Changes {
   readonly grid: CellGrid;
-  /** The indices of the changed cells. */
-  readonly cells: number[] = [];
+  readonly #before: Seen;
+  readonly #after: Seen;
+  readonly #lines: number[][] = [];
+  #cells: number[] | undefined;
   #regions: Region[] | undefined;
 
   constructor(before: Seen, after: Seen) {
     this.grid = new CellGrid(after);
-    if (before.data === after.data) return;
-    const { cell, columns, lines } = this.grid;
-    const resized = !sameSize(before, after);
-    const band = ({ data, width, channels }: Picture, y: number) =>
-      data.subarray(y * width * channels, (y + cell) * width * channels);
-    for (let line = 0; line < lines; line++) {
-      const rows = { top: line * cell, bottom: (line + 1) * cell };
-      const y = rows.top;
-      if (!resized && (!covers(before, rows) || !covers(after, rows) || !Buffer.compare(band(before, y), band(after, y))))
-        continue;
-      for (let column = 0; column < columns; column++) {
-        const x = column * cell;
-        if (resized || Math.abs(cellMean(before, x, y, cell) - cellMean(after, x, y, cell)) > NOISE)
-          this.cells.push(line * columns + column);
-      }
-    }
+    this.#before = before;
+    this.#after = after;
+  }
+
+  get isEmpty(): boolean {
+    for (let line = 0; line < this.grid.lines; line++) if (this.#columnsIn(line).length) return false;
+    return true;
+  }
+
+  /** The indices of the changed cells. */
+  get cells(): number[] {
+    if (this.#cells) return this.#cells;
+    const { columns, lines } = this.grid;
+    this.#cells = [];
+    for (let line = 0; line < lines; line++)
+      for (const column of this.#columnsIn(line)) this.#cells.push(line * columns + column);
+    return this.#cells;
   }
 
   /** The changed cells, gathered. Specks are left out. */
@@ -74,51 +88,80 @@ export class Changes {
     return this.#regions;
   }
 
-  #gather(): Region[] {
+  touches(box: Box): boolean {
+    const { left, top, right, bottom } = this.grid.under(box);
+    for (let line = top; line < bottom; line++) if (this.#columnsIn(line).some((x) => x >= left && x < right)) return true;
+    return false;
+  }
+
+  /** The changed cells of one line of the grid. */
+  #columnsIn(line: number): number[] {
+    this.#lines[line] ??= this.#compare(line);
+    return this.#lines[line];
+  }
+
+  #compare(line: number): number[] {
+    const [before, after] = [this.#before, this.#after];
     const { cell, columns } = this.grid;
+    if (before.data === after.data) return [];
+    if (!sameSize(before, after)) return Array.from({ length: columns }, (_, column) => column);
+    const rows = { top: line * cell, bottom: (line + 1) * cell };
+    const band = ({ data, width, channels }: Picture) =>
+      data.subarray(rows.top * width * channels, rows.bottom * width * channels);
+    if (!covers(before, rows) || !covers(after, rows) || !Buffer.compare(band(before), band(after))) return [];
+    const sums = new Int32Array(columns);
+    for (let y = rows.top; y < rows.bottom; y++) addRowChange(sums, cell, before, after, y * after.width);
+    const changed: number[] = [];
+    for (let column = 0; column < columns; column++)
+      if (Math.abs(sums[column]!) > NOISE * 256 * cell * cell) changed.push(column);
+    return changed;
+  }
+
+  #gather(): Region[] {
+    const { cell, columns, lines } = this.grid;
     // A spare column keeps a row's last tile from touching the next row's first.
     const stride = Math.ceil(columns / TILE) + 1;
-    const tiles = new Map<number, Region>();
-    for (const index of this.cells) {
-      const [x, y] = [index % columns, Math.floor(index / columns)];
-      const key = Math.floor(y / TILE) * stride + Math.floor(x / TILE);
-      const tile = tiles.get(key);
-      if (!tile) tiles.set(key, { left: x * cell, top: y * cell, right: (x + 1) * cell, bottom: (y + 1) * cell, area: 4 });
-      else {
-        tile.left = Math.min(tile.left, x * cell);
-        tile.right = Math.max(tile.right, (x + 1) * cell);
-        tile.bottom = (y + 1) * cell;
-        tile.area += 4;
+    const tiles = new Array<Region | undefined>(stride * Math.ceil(lines / TILE)).fill(undefined);
+    const order: number[] = [];
+    for (let y = 0; y < lines; y++) {
+      for (const x of this.#columnsIn(y)) {
+        const key = Math.floor(y / TILE) * stride + Math.floor(x / TILE);
+        const tile = tiles[key];
+        if (tile) absorb(tile, x * cell, y * cell, (x + 1) * cell, (y + 1) * cell, 4);
+        else {
+          tiles[key] = { left: x * cell, top: y * cell, right: (x + 1) * cell, bottom: (y + 1) * cell, area: 4 };
+          order.push(key);
+        }
       }
     }
     const around = [-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1];
-    const regions: Region[] = [];
-    for (const [start, first] of tiles) {
-      let region = first;
-      tiles.delete(start);
-      for (const queue = [start]; queue.length; ) {
+    const take = (key: number) => {
+      const tile = key >= 0 && key < tiles.length ? tiles[key] : undefined;
+      if (tile) tiles[key] = undefined;
+      return tile;
+    };
+    return order.flatMap((start) => {
+      const region = take(start);
+      for (const queue = [start]; region && queue.length; ) {
         const key = queue.pop()!;
         for (const step of around) {
-          const next = tiles.get(key + step);
+          const next = take(key + step);
           if (!next) continue;
-          tiles.delete(key + step);
           queue.push(key + step);
-          region = { ...union(region, next), area: region.area + next.area };
+          absorb(region, next.left, next.top, next.right, next.bottom, next.area);
         }
       }
-      regions.push(region);
-    }
-    return regions;
-  }
-
-  touches(box: Box): boolean {
-    const changed = new Set(this.cells);
-    let found = false;
-    this.grid.forEach(box, (index) => {
-      found ||= changed.has(index);
+      return region ?? [];
     });
-    return found;
   }
+}
+
+function absorb(region: Region, left: number, top: number, right: number, bottom: number, area: number): void {
+  region.left = Math.min(region.left, left);
+  region.top = Math.min(region.top, top);
+  region.right = Math.max(region.right, right);
+  region.bottom = Math.max(region.bottom, bottom);
+  region.area += area;
 }
 
 /** The share of a few rows that differ: a rough measure, a hundred times cheaper than `Changes`. */

@@ -4,10 +4,14 @@ import { pathToFileURL } from 'node:url';
 import { Type } from '@sinclair/typebox';
 import { defineDriver } from '../../core/driver.ts';
 import { MirroirError, messageOf } from '../../core/errors.ts';
+import { loadSharp } from '../../core/picture.ts';
 import { findBrowser, INSTALL_BROWSER } from './browser.ts';
 import { webDriver } from './driver.ts';
+import { DISABLED_FEATURES } from './features.ts';
 
 const LAUNCH_TIMEOUT_MS = 60_000;
+/** Playwright needs this thread for so long to spawn the browser. */
+const SPAWN_MS = 30;
 
 /** A URL, a file (with its query or fragment), or a host such as `localhost:3000`. */
 function startUrl(address: string | undefined, cwd: string): string {
@@ -65,7 +69,11 @@ export default defineDriver({
     const launching = chromium.launch({
       executablePath,
       headless: !settings.headed,
-      args: [`--force-device-scale-factor=${scale}`, `--window-size=${width},${height + 140}`],
+      args: [
+        `--force-device-scale-factor=${scale}`,
+        `--window-size=${width},${height + 140}`,
+        `--disable-features=${DISABLED_FEATURES.join(',')}`,
+      ],
       timeout: LAUNCH_TIMEOUT_MS,
       // The CLI handles signals, so that reports are written before the browser goes.
       handleSIGINT: false,
@@ -73,7 +81,8 @@ export default defineDriver({
       handleSIGHUP: false,
     });
     try {
-      const browser = await progress.race(launching);
+      // The decoder loads while the browser starts.
+      const [browser] = await progress.race(Promise.all([launching, progress.sleep(SPAWN_MS).then(loadSharp)]));
       return await progress.race(webDriver(browser, { url, viewport: { width, height }, scale, settings }));
     } catch (cause) {
       await launching.then((browser) => browser.close()).catch(() => {});

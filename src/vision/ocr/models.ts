@@ -6,12 +6,22 @@ import { costOf, inProcess, inThread, Runner } from './runners.ts';
 
 const JOB_TIMEOUT_MS = 60_000;
 /** A second runner is started once jobs of about twice its own start-up cost have had to wait. */
-const QUEUED_BEFORE_SECOND = 800;
+const QUEUED_BEFORE_SECOND = 600;
 /** A runner keeps the memory of its largest job, so only the first takes large ones. */
 const MOST_SECOND_PIXELS = 32 * 800;
 
 /** The second runner takes about 130 MB, and a run must stay under 500. */
 const MOST_OWN_BYTES = 360 * 2 ** 20;
+
+/** A runner is given this much work ahead, so that it stays busy while this thread is. The rest waits for whichever is free. */
+const MOST_BACKLOG = 30;
+
+interface Waiting {
+  job: keyof Jobs;
+  pixels: Pixels | undefined;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
 
 /** Shares the jobs between a thread and, where there is much to read, a second process. */
 export class Models {
@@ -20,6 +30,7 @@ export class Models {
   readonly #startSecond: (() => Runner) | undefined;
   readonly #hasRoom: () => boolean;
   #second: Runner | undefined;
+  #waiting: Waiting[] = [];
   #queued = 0;
 
   constructor(first: Runner, startSecond?: () => Runner, hasRoom = () => true) {
@@ -34,21 +45,41 @@ export class Models {
   }
 
   ask(job: keyof Jobs, pixels?: Pixels): Promise<unknown> {
-    const [first, second] = [this.#first, this.#second];
+    const second = this.#second;
     if (second && !second.failure && !second.backlog && !this.#hasRoom()) second.end();
-    if (job !== 'recognise' || !first.backlog || pixels!.data.length > MOST_SECOND_PIXELS) return first.ask(job, pixels);
-    // The second runner only saves time: whatever becomes of it, the first does the job.
-    if (second && second.backlog < first.backlog) return second.ask(job, pixels).catch(() => first.ask(job, pixels));
-    const wasPatient = this.#queued < QUEUED_BEFORE_SECOND;
-    this.#queued += costOf(job, pixels);
-    if (wasPatient && this.#queued >= QUEUED_BEFORE_SECOND) this.#addSecond().catch(() => {});
-    return first.ask(job, pixels);
+    if (job === 'recognise' && this.#first.backlog && this.#queued < QUEUED_BEFORE_SECOND) {
+      this.#queued += costOf(job, pixels);
+      if (this.#queued >= QUEUED_BEFORE_SECOND) this.#addSecond().catch(() => {});
+    }
+    return new Promise((resolve, reject) => {
+      // More lines hang on a detection.
+      this.#waiting[job === 'recognise' ? 'push' : 'unshift']({ job, pixels, resolve, reject });
+      this.#handOut();
+    });
+  }
+
+  #handOut(): void {
+    this.#waiting = this.#waiting.filter((waiting) => {
+      const { job, pixels, resolve, reject } = waiting;
+      const [first, second] = [this.#first, this.#second];
+      const suitsSecond = second && !second.failure && job === 'recognise' && pixels!.data.length <= MOST_SECOND_PIXELS;
+      const runner = suitsSecond && second.backlog < first.backlog ? second : first;
+      if (runner.backlog >= MOST_BACKLOG) return true;
+      // The second runner only saves time: whatever becomes of it, the first does the job.
+      const fail = runner === first ? reject : () => first.ask(job, pixels).then(resolve, reject);
+      runner
+        .ask(job, pixels)
+        .then(resolve, fail)
+        .finally(() => this.#handOut());
+      return false;
+    });
   }
 
   async #addSecond(): Promise<void> {
     const runner = this.#hasRoom() ? this.#startSecond?.() : undefined;
     await runner?.ask('recognise', blankPixels(32, 32), { isAwaited: false });
     this.#second = runner;
+    this.#handOut();
   }
 }
 

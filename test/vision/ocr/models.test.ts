@@ -36,6 +36,11 @@ test('a long queue starts one, which shares the work until it dies', async () =>
   expect(start).toHaveBeenCalledOnce();
 });
 
+test('the second runner takes its share of the lines that started it', async () => {
+  const answers = await burst(new Models(named('first'), () => named('second')), 200);
+  expect(answers.filter((name) => name === 'second').length).toBeGreaterThan(80);
+});
+
 test('a runner in a process of its own reads a strip', async () => {
   const bar = blankPixels(32, 32);
   bar.data.fill(255);
