@@ -11,11 +11,15 @@ export interface Picture extends Size {
 /** Above an 8K screen. */
 export const MAX_PICTURE_PIXELS = 40_000_000;
 
-export async function loadSharp() {
-  const { default: sharp } = await import('sharp');
-  // Frames are never seen twice, so libvips's cache would only hold memory.
-  sharp.cache(false);
-  return sharp;
+let loading: Promise<typeof import('sharp').default> | undefined;
+
+export function loadSharp() {
+  loading ??= import('sharp').then(({ default: sharp }) => {
+    // Frames are never seen twice, so libvips's cache would only hold memory.
+    sharp.cache(false);
+    return sharp;
+  });
+  return loading;
 }
 
 /** Turns RGBA into RGB in place. sharp's `flatten` takes longer over an opaque screenshot than decoding it does. */

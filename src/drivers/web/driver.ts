@@ -1,14 +1,14 @@
 import type { Browser } from 'playwright-core';
 import type { Driver } from '../../core/driver.ts';
 import { MirroirError, messageOf } from '../../core/errors.ts';
-import type { Size } from '../../core/geometry.ts';
+import { type Size, toPixels } from '../../core/geometry.ts';
 import { strokesOf } from '../../core/gestures.ts';
 import { isNamedKey, type Modifier, type NamedKey } from '../../core/keys.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Settings } from '../../core/settings.ts';
 import { observe } from './observe.ts';
 import { Tab } from './tab.ts';
-import { playStrokes } from './touch.ts';
+import { playStrokes, quickTap } from './touch.ts';
 
 /** Playwright's names. Command is the key that makes shortcuts on this computer. */
 const KEYS: Record<NamedKey | Modifier, string | undefined> = {
@@ -104,9 +104,11 @@ export async function webDriver(browser: Browser, { url, viewport, scale, settin
     capture: (progress, options) => call(progress, () => tab.capture(progress, options?.fresh ?? false)),
     nextFrame: () => tab.frames.next(),
     touch: (progress, gesture) =>
-      input(progress, async () =>
-        playStrokes(progress, tab.cdp, await tab.cssViewport(), strokesOf(gesture, (settings.clickHoldUs ?? 0) / 1000)),
-      ),
+      input(progress, async () => {
+        const [size, holdMs] = [await tab.cssViewport(), (settings.clickHoldUs ?? 0) / 1000];
+        if (gesture.kind === 'tap' && !holdMs) await quickTap(progress, tab.cdp, toPixels(gesture.at, size));
+        else await playStrokes(progress, tab.cdp, size, strokesOf(gesture, holdMs));
+      }),
 
     async key(progress, { key, modifiers }) {
       const name = isNamedKey(key) ? KEYS[key] : key;

@@ -4,6 +4,7 @@ import { clamp } from '../../core/geometry.ts';
 import { MODIFIERS, type Modifier, type NamedKey } from '../../core/keys.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Tab } from './tab.ts';
+import { makeMouseAFinger } from './touch.ts';
 
 /** Scripts of this world share the page's events, and nothing else: the page can neither see nor call them. */
 const WORLD = 'mirroir';
@@ -122,15 +123,12 @@ export async function observe(
     worldName: WORLD,
     runImmediately: true,
   });
-  await cdp.send('Emulation.setEmitTouchEventsForMouse', { enabled: true, configuration: 'mobile' });
+  await makeMouseAFinger(cdp);
 
   return async () => {
     page.off('close', closed);
-    // The answers queue behind the events that the page has already sent.
-    await Promise.allSettled([
-      cdp.send('Page.removeScriptToEvaluateOnNewDocument', script),
-      cdp.send('Emulation.setEmitTouchEventsForMouse', { enabled: false }),
-    ]);
+    // The answer queues behind the events that the page has already sent.
+    await cdp.send('Page.removeScriptToEvaluateOnNewDocument', script).catch(() => {});
     cdp.off('Runtime.bindingCalled', hear);
   };
 }

@@ -5,6 +5,7 @@ import { MirroirError, messageOf } from '../../core/errors.ts';
 import { FrameStream } from '../../core/frame-stream.ts';
 import type { Size } from '../../core/geometry.ts';
 import type { Progress } from '../../core/progress.ts';
+import { makeMouseAFinger } from './touch.ts';
 
 const LOAD_TIMEOUT_MS = 30_000;
 const CAPTURE_TRIES = 20;
@@ -63,7 +64,11 @@ export class Tab {
     // The viewport is set on our own session, since a second one does not inherit Playwright's pixel ratio.
     const page = await browser.newPage({ viewport: null });
     const tab = new Tab(page, await page.context().newCDPSession(page), viewport, scale);
-    await Promise.all([tab.resize(viewport), tab.cdp.send('Emulation.setTouchEmulationEnabled', { enabled: true })]);
+    await Promise.all([
+      tab.resize(viewport),
+      tab.cdp.send('Emulation.setTouchEmulationEnabled', { enabled: true }),
+      makeMouseAFinger(tab.cdp),
+    ]);
     await tab.cdp.send('Page.startScreencast', { format: 'png', sendLastFrame: true });
     return tab;
   }

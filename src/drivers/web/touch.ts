@@ -1,9 +1,26 @@
 import type { CDPSession } from 'playwright-core';
-import { type Size, toPixels } from '../../core/geometry.ts';
+import { type Point, type Size, toPixels } from '../../core/geometry.ts';
 import { type Stroke, sampled, type Waypoint } from '../../core/gestures.ts';
 import type { Progress } from '../../core/progress.ts';
 
 const FRAME_MS = 16;
+
+/** Also for a person's mouse in a headed window. */
+export const makeMouseAFinger = (cdp: CDPSession): Promise<unknown> =>
+  cdp.send('Emulation.setEmitTouchEventsForMouse', { enabled: true, configuration: 'mobile' });
+
+/**
+ * A tap that lifts at once, made by the browser's own touch emulation. The page gets the same touch events as from
+ * `playStrokes`, and a frame sooner: `dispatchTouchEvent` first waits for the compositor.
+ */
+export async function quickTap(progress: Progress, cdp: CDPSession, at: Point): Promise<void> {
+  // Injecting a touch turns the emulation off.
+  const emulating = makeMouseAFinger(cdp);
+  // A mouse event that becomes a touch gets no answer. The page's main thread answers the next call once it is free to take the tap.
+  for (const type of ['mousePressed', 'mouseReleased'] as const)
+    cdp.send('Input.dispatchMouseEvent', { type, ...at, button: 'left', clickCount: 1 }).catch(() => {});
+  await progress.race(Promise.all([emulating, cdp.send('Page.getLayoutMetrics')]));
+}
 
 /** Plays strokes as real touch events. */
 export async function playStrokes(progress: Progress, cdp: CDPSession, viewport: Size, strokes: Stroke[]): Promise<void> {
