@@ -81,6 +81,26 @@ describe.skipIf(lacksRig()).concurrent('pointing', () => {
     expect(missOf(phone.strokes[0][0], { x: 0.5, y: 0.5 })).toBeLessThan(0.01);
   });
 
+  test.for([300, 1000])('a mirror that stalls for %i ms in mid-move spoils neither this tap nor the next', async (ms, t) => {
+    const phone = await iphoneFor(t);
+    const driver = await phone.connect(RELATIVE);
+    await driver.calibrate(progress);
+    phone.input.on('move', function stall({ y }) {
+      if (y < 0.4) return;
+      phone.input.off('move', stall);
+      phone.airplay.mirroring = false;
+      const resume = ({ y }) => y > 0.88 && progress.sleep(ms).then(() => Object.assign(phone.airplay, { mirroring: true }));
+      phone.input.on('move', resume);
+    });
+    for (const at of [
+      { x: 0.23, y: 0.94 },
+      { x: 0.8, y: 0.9 },
+    ]) {
+      await tap(driver, at.x, at.y);
+      expect(missOf(phone.strokes.at(-1)[0], at)).toBeLessThan(0.01);
+    }
+  });
+
   test('an absolute pointer touches nothing on a phone that has stopped honouring it', async (t) => {
     const phone = await iphoneFor(t);
     const driver = await phone.connect();

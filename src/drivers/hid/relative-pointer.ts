@@ -3,7 +3,7 @@ import { boxOf, clamp, type Point, toPixels } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import type { RelativeCalibration } from './calibration.ts';
 import type { Pointer } from './pointer.ts';
-import { distance, findPointer, park, type Rig, SHOW_POINTER } from './pointer-watch.ts';
+import { distance, findPointer, park, type Rig, type Search, SHOW_POINTER } from './pointer-watch.ts';
 import { changedWithin, looksAlike, shortSideOf } from './sighting.ts';
 
 /** The board moves this many units in each report, and what is left over in a last, slower one. */
@@ -12,6 +12,7 @@ export const FULL_STEP = 10;
 export const SLOW_STEP = 3;
 /** Of the screen's short side. */
 const TOLERANCE = 0.005;
+const CHANCE_ERROR = 0.15;
 const MOST_CORRECTIONS = 6;
 const LONGEST_MOVE = 3000;
 const CORNER = { x: 0, y: 0 };
@@ -52,9 +53,12 @@ export class RelativePointer implements Pointer {
   async aim(at: Point, exact: boolean): Promise<void> {
     const target = toPixels(at, this.#parked);
     const { progress, mirror } = this.#rig;
+    const known = { ...this.#calibration };
     for (const stop of this.#stopsBeside(target)) {
       if (this.#secondTry) await this.#startAgain(target);
       if ((await this.#approach(stop)) && (await this.#closeIn(target))) return;
+      // What a failed try learnt may come from a stalled picture.
+      Object.assign(this.#calibration, known);
       this.#secondTry = true;
     }
     if (!exact && changedWithin(this.#parked, await mirror.look(progress), boxOf(this.#parked))) return this.#move(target);
@@ -70,7 +74,7 @@ export class RelativePointer implements Pointer {
   async correct(at: Point): Promise<void> {
     const reach = 2 * this.#calibration.diameter;
     // What is being dragged usually hides it, so this look is brief.
-    if (await this.#locate((seen) => distance(seen, this.#position) < reach, 400)) await this.glide(at);
+    if (await this.#locate((seen) => distance(seen, this.#position) < reach, { ms: 400 })) await this.glide(at);
   }
 
   /** The picture to compare with may date from a transition's last frames. It is renewed only if the target is still there. */
@@ -96,8 +100,11 @@ export class RelativePointer implements Pointer {
   async #approach(stop: Point): Promise<boolean> {
     await this.#move(stop);
     const expected = distance(CORNER, this.#position);
+    const ratio = () => distance(CORNER, this.#position) / expected;
     if (!(await this.#locate(() => true))) return false;
-    if (expected > shortSideOf(this.#parked) / 4) this.#refine(distance(CORNER, this.#position) / expected);
+    // On a mirror that stalls, a pointer that is on its way seems to have stopped short.
+    if (ratio() < 1 - CHANCE_ERROR && !(await this.#locate(() => true, { patient: true }))) return false;
+    if (expected > shortSideOf(this.#parked) / 4) this.#refine(ratio());
     return true;
   }
 
@@ -118,20 +125,20 @@ export class RelativePointer implements Pointer {
 
   /** A small error is partly chance. A large one means that the tracking speed was changed. */
   #refine(ratio: number): void {
-    const factor = Math.abs(ratio - 1) > 0.15 ? clamp(ratio, 0.5, 2) : ratio ** 0.3;
+    const factor = Math.abs(ratio - 1) > CHANCE_ERROR ? clamp(ratio, 0.5, 2) : ratio ** 0.3;
     this.#calibration.gain *= factor;
     this.#calibration.slowGain *= factor;
   }
 
-  async #locate(accept: (seen: Point) => boolean, ms?: number): Promise<boolean> {
+  async #locate(accept: (seen: Point) => boolean, patience?: Partial<Pick<Search, 'ms' | 'patient'>>): Promise<boolean> {
     const { diameter } = this.#calibration;
     const seen = await findPointer(this.#rig, {
       parked: this.#parked,
       diameter,
       near: this.#position,
       accept,
-      ms,
       patient: this.#secondTry,
+      ...patience,
     });
     this.#position = seen ?? this.#position;
     return Boolean(seen);
