@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 /** Plain JavaScript that most commands load. The other packages stay where npm put them. */
-const INLINED = ['@sinclair/typebox', 'ajv', 'chalk', 'commander', 'fastest-levenshtein', 'tinyglobby', 'yaml'];
+const INLINED = ['@sinclair/typebox', 'ajv', 'chalk', 'commander', 'fastest-levenshtein', 'lru-cache', 'tinyglobby', 'yaml'];
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const shared = { bundle: true, outbase: 'src', outdir: 'dist', logLevel: 'warning' };
 

@@ -1,4 +1,4 @@
-import { clamp, type Point } from '../core/geometry.ts';
+import { clamp, distance, type Point } from '../core/geometry.ts';
 import type { Gesture, Stroke } from '../core/gestures.ts';
 
 // Distances are in screen fractions.
@@ -15,8 +15,6 @@ const PAUSE_MS = 100;
 const SAMPLE_MS = 25;
 const MOST_SAMPLES = 200;
 
-const between = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
-
 /** A mouse reports nothing while it rests, so a long gap between two samples is a rest and then a move. */
 function placeAt(stroke: Stroke, ms: number): Point {
   const to = stroke.find((point) => point.ms >= ms) ?? stroke.at(-1)!;
@@ -31,11 +29,11 @@ export function gestureOfStroke(stroke: Stroke): Gesture {
   const [{ x, y }] = stroke;
   const { ms, ...to } = stroke.at(-1)!;
   const from = { x, y };
-  const leaving = stroke.find((point) => between(point, from) > SLOP);
+  const leaving = stroke.find((point) => distance(point, from) > SLOP);
   if (!leaving) return ms < HOLD_MS ? { kind: 'tap', at: from } : { kind: 'long_press', at: from, ms };
-  const length = stroke.reduce((sum, point, i) => sum + between(point, stroke[i + 1] ?? point), 0);
-  const rests = leaving.ms > 2 * PAUSE_MS || between(placeAt(stroke, ms - PAUSE_MS), to) < SLOP;
-  if (!rests && length <= between(from, to) * (1 + STRAIGHT)) return { kind: 'swipe', from, to, ms };
+  const length = stroke.reduce((sum, point, i) => sum + distance(point, stroke[i + 1] ?? point), 0);
+  const rests = leaving.ms > 2 * PAUSE_MS || distance(placeAt(stroke, ms - PAUSE_MS), to) < SLOP;
+  if (!rests && length <= distance(from, to) * (1 + STRAIGHT)) return { kind: 'swipe', from, to, ms };
   const count = clamp(Math.ceil(ms / SAMPLE_MS), 1, MOST_SAMPLES);
   return {
     kind: 'draw',

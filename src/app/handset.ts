@@ -13,9 +13,9 @@ import type { Guard } from './guard.ts';
 import { History } from './history.ts';
 import type { Access } from './permissions.ts';
 import { Queue } from './queue.ts';
-import { Eyes, type Sight } from './sight.ts';
+import { Eyes } from './sight.ts';
 import { loadSteps, type StepInput } from './step-input.ts';
-import { type RunOptions, type ScenarioRun, type StepsOutcome, Turn } from './turn.ts';
+import { type ScenarioRun, Turn } from './turn.ts';
 import type { Workspace } from './workspace.ts';
 
 const SHUT_DOWN_MS = 20_000;
@@ -103,19 +103,9 @@ export class Handset {
     });
   }
 
-  /** Runs steps until one fails. What is wrong with them, or forbidden, throws before the first gesture. */
-  run(progress: Progress, steps: StepInput, options?: RunOptions): Promise<StepsOutcome> {
-    return this.take(progress, (turn) => turn.run(steps, options));
-  }
-
   /** Runs a scenario as `mirroir test` does, compiled where it can be, but under the permissions. */
   runScenario(progress: Progress, scenario: ScenarioRun): Promise<ScenarioResult> {
     return this.take(progress, (turn) => turn.runScenario(scenario));
-  }
-
-  /** The screen, once the last input's transition has ended. */
-  look(progress: Progress, options?: { ocr?: boolean }): Promise<Sight> {
-    return this.take(progress, (turn) => turn.look(options));
   }
 
   /** What is wrong with the steps, without running them. */

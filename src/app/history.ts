@@ -75,10 +75,6 @@ export class History {
     if (this.#done.push({ ...step, number: ++this.#count }) > HISTORY_STEPS) this.#done.shift();
   }
 
-  clear(): void {
-    this.#done = [];
-  }
-
   /** The steps as a file would have them: each secret is a `${NAME}`. */
   written(span: Span = {}): { steps: WrittenStep[]; variables: Record<string, string> } {
     const { secrets, env } = this.#workspace;

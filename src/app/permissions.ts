@@ -11,7 +11,7 @@ import type { Workspace } from './workspace.ts';
 
 const Names = (description: string) => Type.Optional(Type.Array(Type.String({ minLength: 1 }), { description }));
 
-export const PermissionsSchema = Type.Object(
+const PermissionsSchema = Type.Object(
   {
     $schema: Type.Optional(Type.String()),
     allow: Names('The tools and steps that may be used besides looking. "*" is all but the shell and file tools.'),

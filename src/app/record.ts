@@ -1,15 +1,11 @@
 import { once } from 'node:events';
 import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Frame } from '../core/driver.ts';
 import { MirroirError, messageOf, toMirroirError } from '../core/errors.ts';
 import { displayPath, writeWhole } from '../core/files.ts';
-import type { Point } from '../core/geometry.ts';
-import { NO_HINTS } from '../core/hints.ts';
 import type { Progress } from '../core/progress.ts';
-import type { Session } from '../device/session.ts';
 import { Recorder } from '../recorder/recorder.ts';
-import { type Choice, targetAt } from '../recorder/target-at.ts';
+import type { Choice } from '../recorder/target-at.ts';
 import { literal, scenarioText, stepsText, type WrittenStep } from '../scenario/write.ts';
 import { Devices } from './devices.ts';
 import { chooseTargets } from './targets.ts';
@@ -20,10 +16,6 @@ export { withSavedImage } from '../recorder/scribe.ts';
 export type { Choice };
 
 const STOP_MS = 5000;
-
-/** The simplest target that selects this place, in screen fractions, of a frame. It saves no file. */
-export const simplestTarget = (progress: Progress, session: Session, frame: Frame, at: Point): Promise<Choice> =>
-  targetAt({ session, progress, hints: NO_HINTS, timeoutMs: 0 }, frame, at);
 
 export interface RecordOptions {
   device?: string;

@@ -21,12 +21,6 @@ export class FrameStream {
     this.#wake();
   }
 
-  /** Forgets the picture and any failure, for a stream that starts again. */
-  clear(): void {
-    this.#newest = undefined;
-    this.#failure = undefined;
-  }
-
   /** The stream has ended: its last picture must not stand for the screen any longer. */
   fail(error: MirroirError): void {
     this.#failure = error;

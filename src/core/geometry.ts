@@ -24,6 +24,8 @@ export const boxOf = ({ width, height }: Size): Box => ({ left: 0, top: 0, right
 export const sameSize = (a: Size, b: Size): boolean => a.width === b.width && a.height === b.height;
 export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
 
+export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+
 export const contains = (box: Box, { x, y }: Point): boolean => x >= box.left && x < box.right && y >= box.top && y < box.bottom;
 
 export const overlaps = (a: Box, b: Box): boolean => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -38,6 +40,13 @@ export const union = (a: Box, b: Box): Box => ({
 export const grow = (box: Box, x: number, y = x): Box => ({
   left: box.left - x,
   top: box.top - y,
+  right: box.right + x,
+  bottom: box.bottom + y,
+});
+
+export const moved = (box: Box, { x, y }: Point): Box => ({
+  left: box.left + x,
+  top: box.top + y,
   right: box.right + x,
   bottom: box.bottom + y,
 });

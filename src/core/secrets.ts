@@ -13,7 +13,7 @@ export const soundsSecret = (name: string): boolean =>
 /** One word that is no e-mail address. */
 export const mayBeSecret = (text: string): boolean => /^\S+$/.test(text) && !/^[^@]+@[^@]+\.\p{L}+$/u.test(text);
 
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 const squeeze = (text: string): string => text.toLowerCase().replace(/\s+/g, '');
 

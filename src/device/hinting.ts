@@ -1,5 +1,5 @@
 import type { Frame, Rows } from '../core/driver.ts';
-import { type Box, boxOf, grow, heightOf, type Point, union } from '../core/geometry.ts';
+import { type Box, boxOf, grow, heightOf, moved, type Point, union } from '../core/geometry.ts';
 import { fromRect, type Guard, type Hint, toRect } from '../core/hints.ts';
 import { covers } from '../vision/changes.ts';
 import { hashRows, hashScreen } from '../vision/fingerprint.ts';
@@ -13,13 +13,6 @@ import type { Scope } from './session.ts';
 import { labelsOf, type Purpose, type Target } from './target.ts';
 
 const HOME: Point = { x: 0, y: 0 };
-
-export const moved = (box: Box, { x, y }: Point): Box => ({
-  left: box.left + x,
-  top: box.top + y,
-  right: box.right + x,
-  bottom: box.bottom + y,
-});
 
 /** A guard is a picture of its line, so a target that shows a secret gets none and is always read. */
 export const isSecret = ({ session }: Scope, target: Target): boolean =>

@@ -1,8 +1,9 @@
 import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
+import { moved } from '../core/geometry.ts';
 import { fromRect } from '../core/hints.ts';
 import { keepAbsence, toRead } from './absence.ts';
-import { hintOf, isSecret, moved, shiftOf, spanHolds } from './hinting.ts';
+import { hintOf, isSecret, shiftOf, spanHolds } from './hinting.ts';
 import type { Found } from './live-search.ts';
 import { resolve } from './resolve.ts';
 import type { Scope } from './session.ts';

@@ -1,5 +1,6 @@
 import { centerOf, heightOf, widthOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
+import { plain } from '../core/text.ts';
 import { appearanceOf } from '../vision/appearance.ts';
 import { gapDown } from '../vision/ocr/boxes.ts';
 import type { TextLine, TextMatch } from '../vision/text.ts';
@@ -12,12 +13,6 @@ const TITLE_BAR = 0.13;
 /** A search field that took the focus by itself lies within this share of it. */
 const SEARCH_BAR = 0.25;
 const KEYBOARD_ROW = /qwert|azert|asdfg|qsdfg|zxcvb|йцуке/;
-
-const plain = (text: string): string =>
-  text
-    .normalize('NFD')
-    .replace(/[^\p{L}\p{N}]/gu, '')
-    .toLowerCase();
 
 /** The matches that pass, unless none does. */
 export function prefer<T>(matches: T[], test: (match: T) => boolean): T[] {

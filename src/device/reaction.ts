@@ -6,7 +6,7 @@ import { Changes, covers, isCaret, type Region } from '../vision/changes.ts';
 import { bodyOf, pointSize } from '../vision/pixels.ts';
 
 /** An input that shows no effect within this time is taken to have none. */
-export const EFFECT_MS = 500;
+const EFFECT_MS = 500;
 /** How long replay waits for an effect that it saw when compiling. */
 const CUE_MS = 5000;
 /** In square points. A tick of a clock changes less, so a smaller change is not taken for an effect. */

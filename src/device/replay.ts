@@ -1,8 +1,8 @@
 import type { Frame, Rows } from '../core/driver.ts';
-import type { Box } from '../core/geometry.ts';
+import { type Box, moved } from '../core/geometry.ts';
 import { fromRect, type Hint, rowsOf } from '../core/hints.ts';
 import { hashScreen } from '../vision/fingerprint.ts';
-import { moved, shiftOf, spanHolds, twinsOf } from './hinting.ts';
+import { shiftOf, spanHolds, twinsOf } from './hinting.ts';
 import { NotYet } from './poll.ts';
 import type { LookOptions } from './screen.ts';
 import type { Scope } from './session.ts';

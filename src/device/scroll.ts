@@ -1,12 +1,12 @@
 import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
-import { type Box, centerOf, clamp, type Point } from '../core/geometry.ts';
+import { type Box, centerOf, clamp, moved, type Point } from '../core/geometry.ts';
 import type { Direction } from '../core/gestures.ts';
 import { fromRect, type Hint } from '../core/hints.ts';
 import { counted } from '../core/text.ts';
 import { appearanceOf } from '../vision/appearance.ts';
 import { guardShifts } from '../vision/guard.ts';
-import { hintOf, isSecret, moved, shiftOf, spanHolds } from './hinting.ts';
+import { hintOf, isSecret, shiftOf, spanHolds } from './hinting.ts';
 import { sendInput } from './input.ts';
 import type { Found } from './live-search.ts';
 import { explainMiss } from './misses.ts';

@@ -1,5 +1,5 @@
 import { type Box, centerOf, heightOf, type Size } from '../core/geometry.ts';
-import { quoted } from '../core/text.ts';
+import { plain, quoted } from '../core/text.ts';
 import { bodyOf } from '../vision/pixels.ts';
 import type { TextLine } from '../vision/text.ts';
 import type { Scene } from './scene.ts';
@@ -7,12 +7,6 @@ import type { Scene } from './scene.ts';
 /** A title lies within this share of the screen's height. */
 const TITLE_AREA = 0.2;
 const LISTED = 4;
-
-export const plain = (text: string): string =>
-  text
-    .normalize('NFD')
-    .replace(/[^\p{L}\p{N}]/gu, '')
-    .toLowerCase();
 
 /** A line without the chevrons and icons that OCR reads at its ends. */
 export const labelOf = ({ text }: TextLine): string => text.replace(/^[\s<‹〈>›〉|·•]+|[\s<‹〈>›〉|·]+$/gu, '') || text;

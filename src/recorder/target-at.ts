@@ -5,6 +5,7 @@ import type { Frame } from '../core/driver.ts';
 import { hasCode, MirroirError } from '../core/errors.ts';
 import { type Box, centerOf, clamp, clip, contains, grow, heightOf, type Point, toPixels, widthOf } from '../core/geometry.ts';
 import { editPicture } from '../core/picture.ts';
+import { plain } from '../core/text.ts';
 import { inReadingOrder, liesBy } from '../device/relations.ts';
 import { matchesOf, resolve } from '../device/resolve.ts';
 import type { Scope } from '../device/session.ts';
@@ -14,7 +15,7 @@ import { coverOf } from '../vision/layers.ts';
 import { pointSize } from '../vision/pixels.ts';
 import type { TextLine } from '../vision/text.ts';
 import { boxAt, gapBetween, iconAt, onSameControl } from './shapes.ts';
-import { isPassing, labelsIn, plain, respelt } from './wording.ts';
+import { isPassing, labelsIn, respelt } from './wording.ts';
 
 // In points.
 /** A finger this near a label meant it. */

@@ -1,6 +1,7 @@
 import type { Frame } from '../core/driver.ts';
 import { type Box, centerOf, contains, grow, heightOf, overlaps, type Point, toPixels } from '../core/geometry.ts';
 import { Secrets, soundsSecret } from '../core/secrets.ts';
+import { plain } from '../core/text.ts';
 import type { Scope } from '../device/session.ts';
 import { Changes } from '../vision/changes.ts';
 import { gainedDots } from '../vision/dots.ts';
@@ -9,7 +10,7 @@ import { bodyOf, pointSize } from '../vision/pixels.ts';
 import type { TextLine } from '../vision/text.ts';
 import type { Scene } from './film.ts';
 import { gapBetween } from './shapes.ts';
-import { plain, tidy } from './wording.ts';
+import { tidy } from './wording.ts';
 
 /** In points: how far from its text a field's name stands. */
 const CAPTION_REACH = { above: 30, beside: 200 };

@@ -1,6 +1,7 @@
 import type { Frame } from '../core/driver.ts';
 import { MirroirError } from '../core/errors.ts';
 import { type Box, centerOf, heightOf } from '../core/geometry.ts';
+import { plain } from '../core/text.ts';
 import { keyboardTopIn } from '../device/rank.ts';
 import { resolve } from '../device/resolve.ts';
 import type { Scope } from '../device/session.ts';
@@ -23,9 +24,6 @@ const MOST_TRIES = 4;
 /** Whether the text will read otherwise at another time: a clock, a date, a charge. */
 export const isPassing = (text: string): boolean => PASSING.test(text);
 
-/** Letters and digits alone, in one case. */
-export const plain = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-
 /** A line without the chevrons, bullets and magnifying glass that OCR reads at its ends. */
 export const tidy = (text: string): string => text.replace(/^(?:[<>‹›〈〉•·●|Q]\s+|[<‹〈•·●])+|\s*[>›〉|]+$/gu, '').trim();
 
@@ -33,11 +31,10 @@ export const tidy = (text: string): string => text.replace(/^(?:[<>‹›〈〉�
 export const respelt = (text: string): string => text.replace(/(?<![\p{L}\p{N}] ?)l(?=[cdfgmnprst]\p{Ll})/gu, 'I');
 
 /** Whether OCR has read words here, and not made a letter of an icon. */
-export const isWording = (text: string): boolean => plain(text).length > 1 || /^\d$/.test(text);
+const isWording = (text: string): boolean => plain(text).length > 1 || /^\d$/.test(text);
 
 /** Where the keys begin, in pixels; the foot of the screen when there are none. */
-export const floorOf = ({ frame, keyboardTop }: Scene, lines: TextLine[]): number =>
-  keyboardTop ?? keyboardTopIn(lines) ?? frame.height;
+const floorOf = ({ frame, keyboardTop }: Scene, lines: TextLine[]): number => keyboardTop ?? keyboardTopIn(lines) ?? frame.height;
 
 /** The lines that may be written into a scenario to be looked for. */
 export async function labelsIn({ session, progress }: Scope, frame: Frame): Promise<TextLine[]> {

@@ -23,8 +23,7 @@ const matching = (pattern: string, cwd: string, ignore: string[] = []): string[]
 const filesIn = (folder: string): string[] => (kindOf(folder) === 'folder' ? matching('**/*.{yaml,yml}', folder, [PARTS]) : []);
 
 /** What a scenario is called on the command line: its path under the folder, without the ending. */
-export const scenarioName = (file: string, folder: string): string =>
-  relative(folder, file).split(sep).join('/').replace(YAML, '');
+const scenarioName = (file: string, folder: string): string => relative(folder, file).split(sep).join('/').replace(YAML, '');
 
 /** Every scenario in the folders, by name. The first folder wins a name. */
 export function scenariosIn(folders: string[]): Map<string, string> {

@@ -7,15 +7,14 @@ import { readTargets, resolveTarget } from '../../src/app/targets.ts';
 import { Cli } from '../../src/cli/cli.ts';
 import { commands } from '../../src/cli/commands/index.ts';
 import { buildProgram } from '../../src/cli/program.ts';
+import { addVerbs } from '../../src/cli/verbs.ts';
+import { findProfile } from '../../src/models/profiles.ts';
+import { modelContext } from '../models/context.ts';
 import { mirroir } from '../rigs/cli.ts';
+import { blocksIn, pages } from '../rigs/docs.ts';
+import { writeProfile } from '../rigs/model-server.ts';
 import { project } from '../rigs/pages.ts';
 import { DEMO_PHONE } from '../rigs/phone.ts';
-
-const pages = globSync(['README.md', 'docs/*.md', 'skills/**/*.md']).map((file) => ({ file, text: readFileSync(file, 'utf8') }));
-const blocksIn = (language) =>
-  pages.flatMap(({ text }) =>
-    [...text.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms'))].map(([, block]) => block),
-  );
 
 test('every link leads to a file', () => {
   const broken = pages.flatMap(({ file, text }) =>
@@ -34,9 +33,9 @@ test('every command line is one that the CLI takes', async () => {
   expect(lines.length).toBeGreaterThan(25);
   for (const line of lines) {
     const words = line.match(/"[^"]*"|'[^']*'|\S+/g).map((word) => word.replace(/^["']|["']$/g, ''));
-    if (!(words[0] in commands)) continue;
     const program = await buildProgram(new Cli(), (name) => name === words[0]);
-    const called = program.commands.find((command) => command.name() === words[0]);
+    if (!(words[0] in commands)) addVerbs(program, new Cli());
+    const called = program.commands.find((command) => [command.name(), ...command.aliases()].includes(words[0]));
     for (const command of [called, ...called.commands]) command.action(() => {});
     await expect(program.parseAsync(words, { from: 'user' }), line).resolves.toBeDefined();
   }
@@ -57,4 +56,11 @@ test('every whole scenario passes on the demo phone', async () => {
   const cwd = project(Object.fromEntries(scenarios.map((block, i) => [`scenarios/${i}.yaml`, block])));
   const { stdout, stderr } = await mirroir(['test', '--device', `web:${DEMO_PHONE}`], { cwd, env: { PASSWORD: 'hunter2-9f3k' } });
   expect(stdout, stderr).toContain(`\n${scenarios.length} passed in`);
+});
+
+test('every model profile loads', () => {
+  const profiles = blocksIn('yaml', 'docs/models.md');
+  const context = modelContext();
+  for (const [i, block] of profiles.entries()) writeProfile(context.projectDir, `example-${i}`, block);
+  expect(profiles.map((_, i) => findProfile(`example-${i}`, context).mode)).toEqual(['api', 'command']);
 });

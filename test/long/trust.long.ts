@@ -1,7 +1,8 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -44,32 +45,37 @@ async function expectSound(cwd, { stdout, stderr }) {
 }
 
 test(`${ROUNDS} rounds, live and compiled, with random app delays and busy cores, make the same taps`, async () => {
-  let taps = [];
+  const taps = new Map();
   const server = createServer(async (request, response) => {
-    taps.push(await text(request));
+    taps.get(request.url).push(await text(request));
     response.writeHead(200, { 'access-control-allow-origin': '*' }).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const hogs = [0, 1].map(() => spawn(process.execPath, ['-e', 'for (const end = Date.now() + 7.2e6; Date.now() < end; );']));
-  onTestFinished(() => {
-    for (const hog of hogs) hog.kill();
-    server.close().closeAllConnections();
-  });
-  const cwd = demoCopy();
-  async function round(seed, jitter, ...args) {
-    taps = [];
-    const device = `web:${DEMO_PHONE}?log=http://127.0.0.1:${server.address().port}/&jitter=${jitter}&seed=${seed}`;
+  onTestFinished(() => server.close().closeAllConnections());
+  async function round(cwd, seed, jitter, ...args) {
+    const log = `/${taps.size}`;
+    taps.set(log, []);
+    const device = `web:${DEMO_PHONE}?log=http://127.0.0.1:${server.address().port}${log}&jitter=${jitter}&seed=${seed}`;
     const run = await mirroir([...args, '--device', device], { cwd, env });
-    expect(run.exit, `seed ${seed}: ${run.stdout}`).toBe(0);
+    expect.soft(run.exit, `${args[1]}, seed ${seed}: ${run.stdout}`).toBe(0);
     await expectSound(cwd, run);
-    return taps;
+    return taps.get(log);
   }
-  const wanted = await round(0, 0, 'compile', 'scenarios');
+  const compiled = demoCopy();
+  const wanted = await round(compiled, 0, 0, 'compile', 'scenarios');
   expect(wanted).not.toContain('(nothing)');
-  for (let seed = 1; seed <= ROUNDS; seed++) {
-    expect(await round(seed, 400, 'test', '--no-compiled', ...REPORTS), `live, seed ${seed}`).toEqual(wanted);
-    expect(await round(seed, 400, 'test', ...REPORTS), `compiled, seed ${seed}`).toEqual(wanted);
+
+  // More runs at once than there are cores keep those busy.
+  const seeds = Array.from({ length: ROUNDS }, (_, i) => i + 1).values();
+  async function lane() {
+    const cwd = scratch();
+    cpSync(compiled, cwd, { recursive: true });
+    for (const seed of seeds) {
+      expect.soft(await round(cwd, seed, 400, 'test', '--no-compiled', ...REPORTS), `live, seed ${seed}`).toEqual(wanted);
+      expect.soft(await round(cwd, seed, 400, 'test', ...REPORTS), `compiled, seed ${seed}`).toEqual(wanted);
+    }
   }
+  await Promise.all(Array.from({ length: 2 * availableParallelism() }, lane));
 });
 
 const childrenOf = (pid) =>

@@ -1,10 +1,10 @@
 import { type Box, centerOf, contains, grow } from '../../core/geometry.ts';
 import { fromRect } from '../../core/hints.ts';
-import { quoted } from '../../core/text.ts';
+import { plain, quoted } from '../../core/text.ts';
 import { coverOf } from '../../vision/layers.ts';
 import { pointSize } from '../../vision/pixels.ts';
 import type { TextLine } from '../../vision/text.ts';
-import { labelOf, listed, newIn, plain } from '../reading.ts';
+import { labelOf, listed, newIn } from '../reading.ts';
 import type { Finding, Rule, Scene } from '../scene.ts';
 
 /** Choices that put a dialog away and commit to nothing, the likeliest first. */

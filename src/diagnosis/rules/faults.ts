@@ -1,6 +1,6 @@
 import type { Failure } from '../../core/events.ts';
-import { quoted } from '../../core/text.ts';
-import { plain, screenName, textLikeness } from '../reading.ts';
+import { plain, quoted } from '../../core/text.ts';
+import { screenName, textLikeness } from '../reading.ts';
 import type { Finding, Rule } from '../scene.ts';
 
 const CRASH_NOTICE = /keeps stopping|has stopped|isn.?t responding|quit unexpectedly|has crashed|aw,? snap/i;

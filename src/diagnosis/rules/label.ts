@@ -2,11 +2,11 @@ import { distance } from 'fastest-levenshtein';
 import { type Box, centerOf, contains, heightOf, overlaps } from '../../core/geometry.ts';
 import { fromRect } from '../../core/hints.ts';
 import { MASK } from '../../core/secrets.ts';
-import { quoted } from '../../core/text.ts';
+import { plain, quoted } from '../../core/text.ts';
 import { sketchLikeness } from '../../vision/sketch.ts';
 import type { TextLine } from '../../vision/text.ts';
 import { passingLines } from '../motion.ts';
-import { labelOf, placeOf, plain, sameRow, titleIn } from '../reading.ts';
+import { labelOf, placeOf, sameRow, titleIn } from '../reading.ts';
 import type { Finding, Rule, Scene } from '../scene.ts';
 import { answersLastInput, layerIn } from './covered.ts';
 

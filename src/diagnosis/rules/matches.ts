@@ -1,7 +1,7 @@
-import { type Box, centerOf, contains, heightOf } from '../../core/geometry.ts';
+import { type Box, centerOf, contains, distance, heightOf } from '../../core/geometry.ts';
 import { fromRect } from '../../core/hints.ts';
-import { quoted } from '../../core/text.ts';
-import { labelOf, placeOf, plain, sameRow } from '../reading.ts';
+import { plain, quoted } from '../../core/text.ts';
+import { labelOf, placeOf, sameRow } from '../reading.ts';
 import type { Rule, Scene, TargetKeys } from '../scene.ts';
 
 /** Keys that single out the match in that place: a label on its row, which outlasts a change of order, else its index. */
@@ -29,7 +29,7 @@ export const ambiguous: Rule = async (scene) => {
   if (error.code !== 'ambiguous') return undefined;
   const boxes = error.evidence?.candidates?.map(({ box }) => box) ?? [];
   const compiled = hint?.at && centerOf(fromRect(hint.at));
-  const gap = (box: Box) => (compiled ? Math.hypot(centerOf(box).x - compiled.x, centerOf(box).y - compiled.y) : 0);
+  const gap = (box: Box) => (compiled ? distance(centerOf(box), compiled) : 0);
   const [meant] = boxes.toSorted((a, b) => gap(a) - gap(b));
   const keys = meant && (await keysFor(scene, meant, boxes.length));
   const [key, value] = Object.entries(keys ?? {})[0] ?? [];

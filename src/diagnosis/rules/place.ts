@@ -1,7 +1,7 @@
 import { heightOf } from '../../core/geometry.ts';
-import { quoted } from '../../core/text.ts';
+import { plain, quoted } from '../../core/text.ts';
 import { median } from '../../vision/pixels.ts';
-import { listed, newIn, plain, screenName, textLikeness, titleIn } from '../reading.ts';
+import { listed, newIn, screenName, textLikeness, titleIn } from '../reading.ts';
 import type { Finding, Rule, Scene, TargetKeys } from '../scene.ts';
 import { LAYOUT, layoutKept } from './label.ts';
 

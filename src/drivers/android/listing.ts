@@ -28,7 +28,7 @@ export function parseDevices(text: string): Attached[] {
   });
 }
 
-export const attachedTo = async (progress: Progress, server: AdbServer): Promise<Attached[]> =>
+const attachedTo = async (progress: Progress, server: AdbServer): Promise<Attached[]> =>
   parseDevices(await server.ask(progress, 'host:devices-l'));
 
 const ACCEPT =

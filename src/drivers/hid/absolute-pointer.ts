@@ -1,8 +1,8 @@
 import { MirroirError } from '../../core/errors.ts';
-import { clamp, grow, type Point, toPixels } from '../../core/geometry.ts';
+import { clamp, distance, grow, type Point, toPixels } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import type { Pointer } from './pointer.ts';
-import { distance, type Rig, SHOW_MS, SHOW_POINTER } from './pointer-watch.ts';
+import { type Rig, SHOW_MS, SHOW_POINTER } from './pointer-watch.ts';
 import { changedWithin } from './sighting.ts';
 
 const RANGE = 32767;

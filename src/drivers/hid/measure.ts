@@ -1,9 +1,9 @@
 import { hasCode, MirroirError } from '../../core/errors.ts';
-import { toPixels } from '../../core/geometry.ts';
+import { distance, toPixels } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import { jumpCommand } from './absolute-pointer.ts';
 import type { Calibration } from './calibration.ts';
-import { distance, findPointer, park, type Rig, SHOW_POINTER } from './pointer-watch.ts';
+import { findPointer, park, type Rig, SHOW_POINTER } from './pointer-watch.ts';
 import { FULL_STEP, SLOW_STEP } from './relative-pointer.ts';
 import { type Sighting, shortSideOf } from './sighting.ts';
 

@@ -1,5 +1,5 @@
 import { MirroirError } from '../../core/errors.ts';
-import type { Box, Point } from '../../core/geometry.ts';
+import { type Box, distance, type Point } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Link } from './link.ts';
@@ -22,8 +22,6 @@ export interface Rig {
   link: Link;
   mirror: Mirror;
 }
-
-export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
 
 function cornerOf(picture: Picture): Box {
   const side = shortSideOf(picture) * CORNER_SHARE;

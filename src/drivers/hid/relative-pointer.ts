@@ -1,9 +1,9 @@
 import { MirroirError } from '../../core/errors.ts';
-import { boxOf, clamp, type Point, toPixels } from '../../core/geometry.ts';
+import { boxOf, clamp, distance, type Point, toPixels } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import type { RelativeCalibration } from './calibration.ts';
 import type { Pointer } from './pointer.ts';
-import { distance, findPointer, park, type Rig, type Search, SHOW_POINTER } from './pointer-watch.ts';
+import { findPointer, park, type Rig, type Search, SHOW_POINTER } from './pointer-watch.ts';
 import { changedWithin, looksAlike, shortSideOf } from './sighting.ts';
 
 /** The board moves this many units in each report, and what is left over in a last, slower one. */

@@ -1,6 +1,7 @@
+import { distance } from '../../core/geometry.ts';
 import { type Gesture, REST_MS, type Stroke, sampled, strokesOf } from '../../core/gestures.ts';
 import type { Pointer } from './pointer.ts';
-import { distance, type Rig } from './pointer-watch.ts';
+import type { Rig } from './pointer-watch.ts';
 
 /** How long the board's own `click` holds the button. */
 const CLICK_MS = 60;

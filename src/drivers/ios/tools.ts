@@ -7,7 +7,7 @@ export type Env = Record<string, string | undefined>;
 
 const STOP_MS = 10_000;
 
-export const lastLine = (output: string): string => output.trim().split('\n').at(-1)?.slice(0, 300) ?? '';
+const lastLine = (output: string): string => output.trim().split('\n').at(-1)?.slice(0, 300) ?? '';
 
 /** Runs one of Apple's or the community's device tools and gives its output. */
 export async function runTool(

@@ -16,7 +16,7 @@ export interface IphoneControls extends SpotlightControls {
 const failed = (message: string, hint: string) => new MirroirError('step_failed', message, { hint });
 
 /** Needs a hardware keyboard, for Command-L. */
-export async function openUrlThroughSafari(hands: Hands, controls: SpotlightControls, url: string): Promise<void> {
+async function openUrlThroughSafari(hands: Hands, controls: SpotlightControls, url: string): Promise<void> {
   await launchThroughSpotlight(hands, controls, 'Safari');
   await hands.act((progress) => controls.key(progress, { key: 'l', modifiers: ['command'] }));
   const hint = 'Open Safari by hand once and dismiss whatever it asks.';
@@ -32,7 +32,7 @@ const CARD_TITLES_END = 0.25;
 const NEWEST_CARD_X = 0.75;
 
 /** Launches the app first, which makes its card the newest. Ends on the Home Screen. */
-export async function quitThroughSwitcher(hands: Hands, controls: IphoneControls, app: string): Promise<void> {
+async function quitThroughSwitcher(hands: Hands, controls: IphoneControls, app: string): Promise<void> {
   const cardTitle = async () => {
     const at = (await hands.isVisible(app)) ? (await hands.waitFor(app)).at : undefined;
     return at && at.y < CARD_TITLES_END ? at : undefined;

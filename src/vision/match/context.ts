@@ -1,4 +1,5 @@
 import { heightOf, union, widthOf } from '../../core/geometry.ts';
+import { baselineOf } from '../ocr/boxes.ts';
 import { type Glyph, isPrinted, isSpaced, spell, UNREAD } from '../ocr/glyph.ts';
 import { UNSPACED } from '../ocr/widths.ts';
 import { fold } from './fold.ts';
@@ -76,7 +77,7 @@ export function isDecoration(glyphs: Glyph[], apart: Glyph['gap'], matched: Glyp
   if (glyphs.filter(isPrinted).length > 1 || apart === 'none' || apart === 'unsure') return false;
   // An icon is often read as a letter, but seldom with certainty, and it stands out above and below.
   const { char, guesses } = letters[0]!;
-  const baseline = matched.map((glyph) => glyph.box.bottom).sort((a, b) => a - b)[matched.length >> 1]!;
+  const baseline = baselineOf(matched.map(({ box }) => box))!;
   const standsOut = box.top < words.top && box.bottom - baseline >= heightOf(box) * 0.1 && widthOf(box) > heightOf(box) * 0.8;
   return (
     standsOut ||

@@ -4,6 +4,10 @@ import { areaOf, type Box, heightOf, union } from '../../core/geometry.ts';
 export const gapAcross = (a: Box, b: Box): number => Math.max(a.left - b.right, b.left - a.right);
 export const gapDown = (a: Box, b: Box): number => Math.max(a.top - b.bottom, b.top - a.bottom);
 
+/** Where most of these letters end. Of two in the middle, the lower, unless `upper` is asked for. */
+export const baselineOf = (letters: Box[], upper = false): number | undefined =>
+  letters.map(({ bottom }) => bottom).sort((a, b) => a - b)[(letters.length - Number(upper)) >> 1];
+
 export const intersection = (a: Box, b: Box): Box => ({
   left: Math.max(a.left, b.left),
   top: Math.max(a.top, b.top),
@@ -13,13 +17,6 @@ export const intersection = (a: Box, b: Box): Box => ({
 
 /** The share of the smaller box that lies in the other. */
 export const sharedArea = (a: Box, b: Box): number => areaOf(intersection(a, b)) / Math.min(areaOf(a), areaOf(b));
-
-export const moveBox = (box: Box, x: number, y: number): Box => ({
-  left: box.left + x,
-  top: box.top + y,
-  right: box.right + x,
-  bottom: box.bottom + y,
-});
 
 export const scaleBox = (box: Box, x: number, y = x): Box => ({
   left: box.left * x,

@@ -1,4 +1,5 @@
 import { type Box, heightOf, union, widthOf } from '../../core/geometry.ts';
+import { baselineOf } from './boxes.ts';
 import { inkRuns } from './ink.ts';
 import type { Pixels } from './plane.ts';
 
@@ -21,7 +22,7 @@ export function withoutCaret(ink: Pixels, item: Box): Box {
     const runs = inkRuns(ink, rest);
     if (!runs.length) continue;
     const letters = runs.reduce(union);
-    const baseline = runs.map((run) => run.bottom).sort((a, b) => a - b)[(runs.length - 1) >> 1]!;
+    const baseline = baselineOf(runs, true)!;
     const isInked = (y: number) => ink.data[y * ink.width + ((start + end - step) >> 1)]! > 30;
     let { top, bottom } = item;
     while (isInked(top - 1)) top--;

@@ -1,7 +1,7 @@
-import { areaOf, type Box, boxOf, clip, grow, heightOf, widthOf } from '../../core/geometry.ts';
+import type { LRUCache } from 'lru-cache';
+import { areaOf, type Box, boxOf, clip, grow, heightOf, moved, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
-import { intersection, moveBox, scaleBox } from './boxes.ts';
-import type { Cache } from './cache.ts';
+import { intersection, scaleBox } from './boxes.ts';
 import { fingerprint } from './ink.ts';
 import { blankPixels, drawScaled, type Pixels } from './plane.ts';
 
@@ -26,7 +26,7 @@ function pack(tiles: Pixels[]): { sheet: Pixels; places: Box[] } {
       shelves.push(shelf);
       height += tile.height + SPACING;
     }
-    places[tiles.indexOf(tile)] = moveBox(boxOf(tile), shelf.used, shelf.top);
+    places[tiles.indexOf(tile)] = moved(boxOf(tile), { x: shelf.used, y: shelf.top });
     shelf.used += tile.width + SPACING;
   }
   const sheet = blankPixels(width, roundUp(height - SPACING), 3);
@@ -48,7 +48,7 @@ export async function detectLines(
   picture: Picture,
   patches: Box[],
   zoom: number,
-  cache: Cache<Box[]>,
+  cache: LRUCache<string, Box[]>,
   detect: (sheet: Pixels) => Promise<Box[]>,
 ): Promise<Box[]> {
   const area = patches.reduce((sum, patch) => sum + areaOf(patch), 0);
@@ -66,15 +66,15 @@ export async function detectLines(
     fresh.forEach((part, index) => {
       const place = places[index]!;
       part.cores = cores
-        .map((core) => moveBox(intersection(core, place), -place.left, -place.top))
+        .map((core) => moved(intersection(core, place), { x: -place.left, y: -place.top }))
         .filter((core) => widthOf(core) >= 2 && heightOf(core) >= 2);
-      cache.set(part.key, part.cores, part.cores.length + 1);
+      cache.set(part.key, part.cores);
     });
   }
   return parts.flatMap(({ patch, tile, cores }) =>
     cores!.map((core) => {
       const box = scaleBox(aroundCore(core), widthOf(patch) / tile.width, heightOf(patch) / tile.height);
-      return clip(moveBox(box, patch.left, patch.top), picture);
+      return clip(moved(box, { x: patch.left, y: patch.top }), picture);
     }),
   );
 }

@@ -1,8 +1,7 @@
-import { type Box, boxOf, heightOf, widthOf } from '../../core/geometry.ts';
+import { LRUCache } from 'lru-cache';
+import { type Box, boxOf, heightOf, moved, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
 import type { Progress } from '../../core/progress.ts';
-import { moveBox } from './boxes.ts';
-import { Cache } from './cache.ts';
 import { detectLines } from './detector.ts';
 import { doubtfulPart, doubtIn } from './doubt.ts';
 import { fuseReadings } from './fusion.ts';
@@ -41,12 +40,15 @@ const TRUST = { usual: 2.5, tesseract: 0.1 };
 const MOST_CACHED_GLYPHS = 30_000;
 const MOST_CACHED_BOXES = 4000;
 
+const listCache = <Item>(maxSize: number) =>
+  new LRUCache<string, Item[]>({ maxSize, sizeCalculation: (list) => list.length + 1 });
+
 /** What readers share: the engines, and what these have seen. */
 export class Engines {
   readonly tesseract = new Tesseract();
   readonly pages = new WeakMap<Picture, Page>();
-  readonly readings = new Cache<Glyph[]>(MOST_CACHED_GLYPHS);
-  readonly detections = new Cache<Box[]>(MOST_CACHED_BOXES);
+  readonly readings = listCache<Glyph>(MOST_CACHED_GLYPHS);
+  readonly detections = listCache<Box>(MOST_CACHED_BOXES);
 }
 
 /** One call's view of one picture, through one engine: the default, or tesseract for a language. */
@@ -103,7 +105,7 @@ export class Scan {
   async look(line: Line, look: Look, part = boxOf(line.ink)): Promise<Glyph[]> {
     const key = this.#key(line, look, part);
     const glyphs = this.#engines.readings.get(key) ?? (await this.#readOnce(key, line, look, part));
-    const placed = glyphs.map((glyph) => ({ ...glyph, box: moveBox(glyph.box, line.box.left, line.box.top) }));
+    const placed = glyphs.map((glyph) => ({ ...glyph, box: moved(glyph.box, { x: line.box.left, y: line.box.top }) }));
     return this.#usual ? fuseReadings(placed, await this.#usual.look(line, 'quick', part)) : placed;
   }
 
@@ -114,7 +116,7 @@ export class Scan {
     const reading = this.#recognise(line, look, part, runs).then((sightings) => {
       const trust = this.language ? TRUST.tesseract : TRUST.usual;
       const glyphs = nameSigns(nameStems(placeGlyphs(sightings, runs, line.ink, trust), line.ink), line.ink);
-      this.#engines.readings.set(key, glyphs, glyphs.length + 1);
+      this.#engines.readings.set(key, glyphs);
       return glyphs;
     });
     this.#asked.set(key, reading);

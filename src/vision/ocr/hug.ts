@@ -1,6 +1,5 @@
-import { type Box, clip, grow, heightOf, union, widthOf } from '../../core/geometry.ts';
+import { type Box, clip, grow, heightOf, moved, union, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
-import { moveBox } from './boxes.ts';
 import { withoutCaret } from './caret.ts';
 import { groundAround, type Ink, inkRuns, liftInk, type Run } from './ink.ts';
 
@@ -75,7 +74,7 @@ export function hugInk(picture: Picture, rough: Box): Box[] {
   const slack = widthOf(rough) < heightOf(rough) * 2 ? 0.7 : 0.25;
   const area = clip(grow(rough, heightOf(rough) * 1.5, heightOf(rough) * slack), picture);
   const ink = liftInk(picture, area, rough);
-  const inner = moveBox(rough, -area.left, -area.top);
+  const inner = moved(rough, { x: -area.left, y: -area.top });
   const [top, bottom] = lineRows(ink, inner);
   const height = bottom - top;
   const runs = inkRuns(ink, { left: 0, top, right: ink.width, bottom });
@@ -83,11 +82,11 @@ export function hugInk(picture: Picture, rough: Box): Box[] {
   let last = runs.findLastIndex((run) => run.left < inner.right);
   if (first < 0 || last < first) return [];
   if (groundAround(picture, rough).clutter > 0.3 || widthOf(runs[first]!) > height * 4 || widthOf(runs[last]!) > height * 4)
-    return [moveBox({ ...inner, top, bottom }, area.left, area.top)];
+    return [moved({ ...inner, top, bottom }, { x: area.left, y: area.top })];
   // The detector may leave out a sign or a last digit, which would change the meaning.
   const continues = (run: Run | undefined, gap: number) => run && gap < height * 0.3 && run.left > 0 && run.right < ink.width;
   while (continues(runs[first - 1], runs[first]!.left - (runs[first - 1]?.right ?? 0))) first--;
   while (continues(runs[last + 1], (runs[last + 1]?.left ?? 0) - runs[last]!.right)) last++;
   const items = groupRuns(runs.slice(first, last + 1), height * ITEM_GAP).flatMap(apartFromIcons);
-  return items.map((item) => moveBox(withoutCaret(ink, item), area.left, area.top)).filter((item) => heightOf(item) >= 4);
+  return items.map((item) => moved(withoutCaret(ink, item), { x: area.left, y: area.top })).filter((item) => heightOf(item) >= 4);
 }

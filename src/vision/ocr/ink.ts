@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { type Box, boxOf, clip, grow, heightOf, widthOf } from '../../core/geometry.ts';
+import { type Box, boxOf, clip, grow, heightOf, moved, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
-import { intersection, moveBox } from './boxes.ts';
+import { intersection } from './boxes.ts';
 import { blankPixels, type Pixels } from './plane.ts';
 
 type Colour = [number, number, number];
@@ -107,7 +107,7 @@ export function liftInk(picture: Picture, box: Box, core = box): Ink {
   const { data, width, height } = levelsAlong(picture, box, axis, ground);
   const ink = { width, height, channels: 1, data, box, ground, contrast: 0 };
   let strongest = 1;
-  for (const peak of peaksIn(ink, intersection(moveBox(core, -box.left, -box.top), boxOf(ink))))
+  for (const peak of peaksIn(ink, intersection(moved(core, { x: -box.left, y: -box.top }), boxOf(ink))))
     strongest = Math.max(strongest, peak);
   amplify(data, 255 / Math.max(strongest, 12));
   ink.contrast = strongest * Math.sign(axis[0] + axis[1] + axis[2]);

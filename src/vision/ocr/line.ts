@@ -1,6 +1,6 @@
 import { type Box, centerOf, grow, heightOf, union, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
-import { gapAcross, gapDown } from './boxes.ts';
+import { baselineOf, gapAcross, gapDown } from './boxes.ts';
 import { fingerprint, groundAround, type Ink, inkRuns, liftInk, type Run } from './ink.ts';
 
 /** A line of text that has been found, and perhaps not read. */
@@ -20,14 +20,13 @@ export interface Line {
 export function liftLine(picture: Picture, box: Box, isMark = false): Line {
   const ink = liftInk(picture, box);
   const runs = inkRuns(ink);
-  const bottoms = runs.map((run) => run.bottom).sort((a, b) => a - b);
   return {
     isClean: groundAround(picture, grow(box, 1)).clutter < 0.1,
     box,
     ink,
     runs,
     key: fingerprint(ink),
-    baseline: box.top + (bottoms[bottoms.length >> 1] ?? ink.height),
+    baseline: box.top + (baselineOf(runs) ?? ink.height),
     isMark,
   };
 }

@@ -1,6 +1,6 @@
-import { type Box, clip, grow, heightOf, union, widthOf } from '../../core/geometry.ts';
+import { type Box, clip, grow, heightOf, moved, union, widthOf } from '../../core/geometry.ts';
 import type { Picture } from '../../core/picture.ts';
-import { gapAcross, gapDown, moveBox, sharedArea, uniteBoxes } from './boxes.ts';
+import { gapAcross, gapDown, sharedArea, uniteBoxes } from './boxes.ts';
 import { type Sketch, sketchOf } from './edges.ts';
 import { hugInk, ITEM_GAP } from './hug.ts';
 import { inkRuns, liftInk } from './ink.ts';
@@ -87,7 +87,7 @@ export class Page {
     this.#marks ??= this.#layout.marks.flatMap((rough) => {
       const ink = liftInk(this.#picture, clip(grow(rough, 1), this.#picture));
       const runs = inkRuns(ink);
-      return runs.length ? [liftLine(this.#picture, moveBox(runs.reduce(union), ink.box.left, ink.box.top), true)] : [];
+      return runs.length ? [liftLine(this.#picture, moved(runs.reduce(union), { x: ink.box.left, y: ink.box.top }), true)] : [];
     });
     return this.#marks.filter(
       (mark) =>

@@ -1,4 +1,5 @@
 import { type Box, heightOf, widthOf } from '../../core/geometry.ts';
+import { baselineOf } from './boxes.ts';
 import { type Glyph, isSpaced, UNREAD, wordsOf } from './glyph.ts';
 import type { Pixels } from './plane.ts';
 
@@ -91,7 +92,10 @@ export function nameStems(glyphs: Glyph[], ink: Pixels): Glyph[] {
   return wordsOf(glyphs).flatMap((word) => {
     const letters = word.filter(({ char }) => /[a-z]/i.test(char));
     if (!letters.length || word.some(({ char }) => /\d/.test(char))) return word;
-    const baseline = letters.map(({ box }) => box.bottom).sort((a, b) => a - b)[(letters.length - 1) >> 1]!;
+    const baseline = baselineOf(
+      letters.map(({ box }) => box),
+      true,
+    )!;
     const ascent = baseline - Math.min(...letters.map(({ box }) => box.top));
     return word.map((glyph) => {
       const char = glyph.char === UNREAD && stemAt(ink, glyph.box, baseline, ascent);

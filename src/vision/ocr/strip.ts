@@ -1,4 +1,5 @@
 import { type Box, clamp, heightOf, widthOf } from '../../core/geometry.ts';
+import { baselineOf } from './boxes.ts';
 import type { Run } from './ink.ts';
 import { blankPixels, drawScaled, type Pixels } from './plane.ts';
 
@@ -52,7 +53,7 @@ function sliceUp(part: Box, runs: Run[], scale: number, { pitch = 0, stretch }: 
 /** A part of the ink, with the runs in it, as dark text on white at the size that an engine wants. */
 export function makeStrip(ink: Pixels, part: Box, runs: Run[], shape: StripShape): { strip: Pixels; inInk(x: number): number } {
   const { height, inkHeight, margin, ascent = Infinity } = shape;
-  const baseline = runs.map((run) => run.bottom).sort((a, b) => a - b)[runs.length >> 1] ?? part.bottom;
+  const baseline = baselineOf(runs) ?? part.bottom;
   const scale = Math.min(inkHeight / heightOf(part), ascent / (baseline - part.top));
   const slices = sliceUp(part, runs, scale, shape);
   const width = slices.reduce((sum, slice) => sum + slice.width, 0);
