@@ -48,9 +48,10 @@ function isSecretPlace(box: Box, earlier: TextLine[], unit: number): boolean {
 export async function wasSecret(scope: Scope | undefined, text: string, { before, after, field }: Typing): Promise<boolean> {
   const frames = [...new Set([after.frame, after.next])];
   if (field?.label && soundsSecret(field.label)) return true;
-  if (frames.some((frame) => gainedDots(before.frame, frame, after.keyboardTop))) return true;
+  const dotted = frames.findIndex((frame) => gainedDots(before.frame, frame, after.keyboardTop));
+  if (dotted === 0) return true;
   // With no reading to go by, only a picture of the text in its field clears it.
-  if (!scope) return after.frame === before.frame;
+  if (!scope) return dotted > 0 || after.frame === before.frame;
 
   const earlier = await read(scope, before.frame);
   const typed = new Secrets();
@@ -61,9 +62,10 @@ export async function wasSecret(scope: Scope | undefined, text: string, { before
     const echo = (await read(scope, frame)).find(
       (line) => isEcho(plain(line.text)) && !earlier.some((old) => isSameLine(old, line)),
     );
-    if (echo) return isSecretPlace(echo.box, earlier, pointSize(frame));
+    // Dots that came later may be the next field's, but only the text itself can show that.
+    if (echo && (dotted < 0 || typed.showsIn(plain(echo.text)))) return isSecretPlace(echo.box, earlier, pointSize(frame));
   }
-  return earlier.some((line) => soundsSecret(line.text));
+  return dotted > 0 || earlier.some((line) => soundsSecret(line.text));
 }
 
 export type SoftKey = 'text' | 'erase' | 'return' | 'hide';
