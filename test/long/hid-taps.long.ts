@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { Progress } from '../../src/core/progress.ts';
 import { MIRROR_SIZE } from '../rigs/hid/airplay.ts';
 import { seeded } from '../rigs/hid/ios-input.ts';
-import { iphoneFor, missOf } from '../rigs/hid/iphone.ts';
+import { iphoneFor, missOf, plainScreen } from '../rigs/hid/iphone.ts';
 import { openPhone } from '../rigs/phone.ts';
 
 const progress = new Progress();
@@ -29,9 +29,9 @@ beforeAll(async () => {
   await glass.close();
 });
 
-/** The backdrop that a frame is most like. */
+/** The backdrop that a frame is most like, or none while it is still the plain screen that the phone starts with. */
 function shownIn({ data }) {
-  const distances = backdrops.map((pixels) => {
+  const distances = [...backdrops, plainScreen()].map((pixels) => {
     let sum = 0;
     for (let i = 0; i < data.length; i += 97) sum += Math.abs(data[i] - pixels[i]) > 60;
     return sum;
