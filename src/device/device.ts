@@ -108,7 +108,7 @@ export class Device {
     await sendInput(this.scope, { kind: 'text' }, (progress) => session.driver.type(progress, text)).finally(() => {
       session.typing = false;
     });
-    if (session.secrets.mask(text) === text && (await wasHidden(this.scope))) session.secrets.add(text);
+    if (session.secrets.mask(text) === text && (await wasHidden(this.scope, text))) session.secrets.add(text);
   }
 
   async key(press: KeyPress): Promise<void> {

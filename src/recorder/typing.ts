@@ -48,7 +48,7 @@ function isSecretPlace(box: Box, earlier: TextLine[], unit: number): boolean {
 export async function wasSecret(scope: Scope | undefined, text: string, { before, after, field }: Typing): Promise<boolean> {
   const frames = [...new Set([after.frame, after.next])];
   if (field?.label && soundsSecret(field.label)) return true;
-  const dotted = frames.findIndex((frame) => gainedDots(before.frame, frame, after.keyboardTop));
+  const dotted = frames.findIndex((frame) => gainedDots(before.frame, frame, { above: after.keyboardTop }));
   if (dotted === 0) return true;
   // With no reading to go by, only a picture of the text in its field clears it.
   if (!scope) return dotted > 0 || after.frame === before.frame;
@@ -109,7 +109,7 @@ export async function readField(
   const isAbove = ({ top, bottom }: Box) => bottom > bodyOf(frame).top && top < floor;
   const changes = new Changes(before.frame, frame);
   const named = Boolean(field?.label && soundsSecret(field.label));
-  if (gainedDots(before.frame, frame, floor)) return { text: undefined, secret: true, replaced: false };
+  if (gainedDots(before.frame, frame, { above: floor })) return { text: undefined, secret: true, replaced: false };
   if (!scope) return { text: undefined, secret: false, replaced: false };
 
   const [earlier, now] = [await read(scope, before.frame), await read(scope, frame)];

@@ -1,4 +1,4 @@
-import { areaOf, type Box, centerOf, grow, heightOf, widthOf } from '../core/geometry.ts';
+import { areaOf, type Box, centerOf, clamp, grow, heightOf, widthOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
 import { backgroundOf, colourAt } from './appearance.ts';
 import { Changes } from './changes.ts';
@@ -11,8 +11,13 @@ import { pointSize } from './pixels.ts';
 const DOT = { least: 3.5, most: 24 };
 const TALLEST_FIELD = 100;
 
-/** Whether a row of equal dots has appeared, as a password field draws for its characters. */
-export function gainedDots(before: Picture, after: Picture, above = after.height): boolean {
+/**
+ * Whether a row of equal dots has appeared, as a password field draws for its characters.
+ * Knowing how many were `typed` tells it from the three dots that say "wait".
+ */
+export function gainedDots(before: Picture, after: Picture, { above = after.height, typed = 0 } = {}): boolean {
+  // The last character may still show, and a narrow field has room for few.
+  const least = clamp(typed - 1, 3, 5);
   const unit = pointSize(after);
   const isDot = (blob: Box & { pixels: number }) => {
     const side = widthOf(blob);
@@ -35,6 +40,6 @@ export function gainedDots(before: Picture, after: Picture, above = after.height
     // Small letters can be round and solid too, but not most of a text's.
     const inRow = dots.some((dot, i) => follows(dot, dots[i + 1]) && follows(dots[i + 1]!, dots[i + 2]));
     const level = blobs.filter((blob) => dots[0] && gapDown(blob, dots[0]) < 0);
-    return inRow && dots.length >= level.length - 3 && dots.length > level.length / 2;
+    return inRow && dots.length >= least && dots.length >= level.length - 3 && dots.length > level.length / 2;
   });
 }

@@ -34,8 +34,11 @@ describe.concurrent('a field that took the focus by itself', () => {
     expect(replayed.told).not.toContain('hunter2');
   });
 
-  test('leaves text that it shows plainly in the report', async () => {
-    expect((await run(vault(String), steps)).told).toContain('type \\"hunter2\\"');
+  test.for([
+    ['shows plainly', String],
+    ['answers with three dots of waiting', () => dots('...')],
+  ])('leaves text that it %s in the report', async ([, echo]) => {
+    expect((await run(vault(echo), steps)).told).toContain('type \\"hunter2\\"');
   });
 
   test('gives nothing away when the run fails before it', async () => {

@@ -5,9 +5,9 @@ import type { Progress } from '../../core/progress.ts';
 
 const FRAME_MS = 16;
 
-/** Also for a person's mouse in a headed window. */
+/** Also for a person's mouse in a headed window. `mobile` would hold each click for 300 ms on a page with no viewport tag. */
 export const makeMouseAFinger = (cdp: CDPSession): Promise<unknown> =>
-  cdp.send('Emulation.setEmitTouchEventsForMouse', { enabled: true, configuration: 'mobile' });
+  cdp.send('Emulation.setEmitTouchEventsForMouse', { enabled: true, configuration: 'desktop' });
 
 /**
  * A tap that lifts at once, made by the browser's own touch emulation. The page gets the same touch events as from
