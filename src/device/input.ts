@@ -13,7 +13,7 @@ export async function sendInput(
 ): Promise<void> {
   const { screen } = session;
   await session.beforeInput?.(progress);
-  const reaction = new Reaction(input, screen.last, screen.restless(), progress.now());
+  const reaction = new Reaction(input, screen, progress.now());
   const earlier = session.reaction;
   const begin = () => {
     session.reaction = reaction;

@@ -4,6 +4,8 @@ import type { Gesture } from '../core/gestures.ts';
 import { fromRect, type Hint, toRect } from '../core/hints.ts';
 import { Changes, covers, isCaret, type Region } from '../vision/changes.ts';
 import { bodyOf, pointSize } from '../vision/pixels.ts';
+import { isToastLeaving } from '../vision/toast.ts';
+import type { Screen } from './screen.ts';
 
 /** An input that shows no effect within this time is taken to have none. */
 const EFFECT_MS = 500;
@@ -39,13 +41,15 @@ export class Reaction {
   endedAt: number;
   /** The time of the first frame that showed an effect. */
   seenAt: number | undefined;
+  readonly #screen: Screen;
   readonly #restless: Box[];
   #compared: { data: Uint8Array; changes: Changes } | undefined;
 
-  constructor(input: Input, before: Frame | undefined, restless: Box[], now: number) {
+  constructor(input: Input, screen: Screen, now: number) {
     this.input = input;
-    this.before = before;
-    this.#restless = restless;
+    this.before = screen.last;
+    this.#screen = screen;
+    this.#restless = screen.restless();
     this.startedAt = now;
     this.endedAt = now;
   }
@@ -72,14 +76,15 @@ export class Reaction {
     const area = areaIn(effects);
     const seen = this.input.kind === 'text' ? area > 0 : areaIn(withoutTicks(effects, frame)) >= TICK_AREA;
     if (seen) this.seenAt ??= frame.at;
-    const waited = frame.at - this.endedAt;
+    // A stream that has fallen behind shows no effect either.
+    const hasWaited = (ms: number) => frame.at >= this.endedAt + ms && this.#screen.confirmsSince(this.endedAt + ms);
     const cue = hint?.cue && fromRect(hint.cue);
     const sweeping = isSweeping(area, frame);
     if (cue && this.before && covers(this.before, cue)) {
-      return sweeping || this.changes(frame).touches(cue) || waited >= Math.max(EFFECT_MS, Math.min(CUE_MS, patienceMs));
+      return sweeping || this.changes(frame).touches(cue) || hasWaited(Math.max(EFFECT_MS, Math.min(CUE_MS, patienceMs)));
     }
     // A hint with no cue says that this input showed no effect, so a small change is something else.
-    return (hint ? sweeping : this.seenAt !== undefined) || waited >= EFFECT_MS;
+    return (hint ? sweeping : this.seenAt !== undefined) || hasWaited(EFFECT_MS);
   }
 
   /** Whether much of the screen has changed, as it does in a transition. */
@@ -125,8 +130,10 @@ export class Reaction {
       heightOf(region) <= CONTROL_HEIGHT * frame.height;
     const isRestless = (region: Region) =>
       this.#restless.some((place) => overlaps(place, region) && areaOf(region) < 2 * areaOf(place));
+    const isOwnDoing = (region: Region) =>
+      isCaret(region, frame) || isRestless(region) || isToastLeaving(this.before ?? frame, frame, region);
     return this.changes(frame).regions.filter(
-      (region) => region.bottom > statusBar && !isCaret(region, frame) && !isHighlight(region) && !isRestless(region),
+      (region) => region.bottom > statusBar && !isHighlight(region) && !isOwnDoing(region),
     );
   }
 }

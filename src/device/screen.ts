@@ -49,6 +49,7 @@ export class Screen {
   #reusable = false;
   /** The last frame that came from the device itself, not from a stream that may have stalled. */
   #confirmedAt = 0;
+  #doubted = false;
   #reference: Frame | undefined;
   #changedAt = new Float64Array();
   #stirs: Stir[] = [];
@@ -59,7 +60,9 @@ export class Screen {
     this.streams = driver.nextFrame !== undefined;
   }
 
-  async look(progress: Progress, { needed, glance = false, ...options }: LookOptions = {}): Promise<Frame> {
+  async look(progress: Progress, { needed, glance = false, ...asked }: LookOptions = {}): Promise<Frame> {
+    const options = this.#doubted ? { ...asked, fresh: true } : asked;
+    this.#doubted = false;
     const { last } = this;
     const enough = last && (needed ?? [boxOf(last)]).every((rows) => covers(last, rows));
     if (last && enough && this.#reusable && !options.fresh && progress.now() - this.receivedAt < REUSE_MS) return last;
@@ -102,6 +105,7 @@ export class Screen {
   forget(): void {
     if (this.last && !this.last.rows) this.earlier = [...this.earlier, this.last].slice(-EARLIER);
     this.#reusable = false;
+    this.#doubted = false;
     this.#reference = undefined;
     this.#caret = undefined;
     this.samples = [];
@@ -127,6 +131,12 @@ export class Screen {
   /** Whether the device itself has shown the box unchanged some time after it came to rest. */
   isConfirmed(box: Box, ms: number): boolean {
     return this.#confirmedAt - this.stillSince(box) >= ms;
+  }
+
+  /** Whether the device itself has shown its screen since that time. If not, the next look makes it. */
+  confirmsSince(time: number): boolean {
+    this.#doubted ||= this.#confirmedAt < time;
+    return this.#confirmedAt >= time;
   }
 
   /** How long the whole screen has held still, carets and the `ignored` places aside. */

@@ -36,6 +36,39 @@ describe.concurrent('waiting', () => {
     expect(phone.log).toEqual(['one', 'two']);
   });
 
+  /** Remove takes 400 ms, and Checkout is another button afterwards. */
+  const cart = (id, ...rows) => [...page('Cart', ...rows), { text: 'Checkout', y: 500, id }];
+  function slowCart(first, options) {
+    const phone = new FakePhone([...cart('stale', 'Lamp', 'Remove'), ...first], options);
+    phone.on.Remove = () => {
+      phone.show(cart('stale', 'Lamp', 'Remove'));
+      phone.show(cart('fresh', 'Your cart is empty'), 400);
+    };
+    return phone;
+  }
+
+  test("a toast that leaves by itself is not taken for a touch's effect", async () => {
+    const phone = slowCart([
+      { box: [110, 690, 280, 734], colour: '#222' },
+      { text: 'Added to cart', x: 140, y: 718, colour: '#fff' },
+    ]);
+    await play(phone, ['tap: Remove', 'tap: Checkout']);
+    expect(phone.log).toEqual(['Remove', 'fresh']);
+  });
+
+  test('a stream that has stalled does not prove that a touch had no effect', async () => {
+    const phone = slowCart([]);
+    const { capture } = phone.driver;
+    let stalled;
+    phone.driver.nextFrame = () => new Promise(() => {});
+    phone.driver.capture = async (progress, { fresh } = {}) => {
+      if (fresh || !stalled) stalled = await capture(progress);
+      return fresh ? stalled : { ...stalled, at: progress.now() };
+    };
+    const { failure } = await play(phone, ['tap: Remove', 'assert_visible: Lamp'], { timeoutMs: 1000 });
+    expect(failure?.code).toBe('not_found');
+  });
+
   test('a label over a moving background is tapped', async () => {
     const scene = (i) => [
       { box: [0, 300, 390, 500], colour: i % 2 ? '#fff' : '#bdf' },

@@ -71,8 +71,10 @@ test(`${ROUNDS} rounds, live and compiled, with random app delays and busy cores
     const cwd = scratch();
     cpSync(compiled, cwd, { recursive: true });
     for (const seed of seeds) {
-      expect.soft(await round(cwd, seed, 400, 'test', '--no-compiled', ...REPORTS), `live, seed ${seed}`).toEqual(wanted);
-      expect.soft(await round(cwd, seed, 400, 'test', ...REPORTS), `compiled, seed ${seed}`).toEqual(wanted);
+      // The HTML report has every frame read for the secret, which takes a third of the time.
+      const reports = seed % 5 ? REPORTS.slice(0, 4) : REPORTS;
+      expect.soft(await round(cwd, seed, 400, 'test', '--no-compiled', ...reports), `live, seed ${seed}`).toEqual(wanted);
+      expect.soft(await round(cwd, seed, 400, 'test', ...reports), `compiled, seed ${seed}`).toEqual(wanted);
     }
   }
   await Promise.all(Array.from({ length: 2 * availableParallelism() }, lane));

@@ -4,6 +4,8 @@ import { type Stroke, sampled, type Waypoint } from '../../core/gestures.ts';
 import type { Progress } from '../../core/progress.ts';
 
 const FRAME_MS = 16;
+/** The touch's start, its end and the click each wait for the page to answer the one before. */
+const TRIPS_OF_A_TAP = 3;
 
 /** Also for a person's mouse in a headed window. `mobile` would hold each click for 300 ms on a page with no viewport tag. */
 export const makeMouseAFinger = (cdp: CDPSession): Promise<unknown> =>
@@ -16,10 +18,11 @@ export const makeMouseAFinger = (cdp: CDPSession): Promise<unknown> =>
 export async function quickTap(progress: Progress, cdp: CDPSession, at: Point): Promise<void> {
   // Injecting a touch turns the emulation off.
   const emulating = makeMouseAFinger(cdp);
-  // A mouse event that becomes a touch gets no answer. The page's main thread answers the next call once it is free to take the tap.
   for (const type of ['mousePressed', 'mouseReleased'] as const)
     cdp.send('Input.dispatchMouseEvent', { type, ...at, button: 'left', clickCount: 1 }).catch(() => {});
-  await progress.race(Promise.all([emulating, cdp.send('Page.getLayoutMetrics')]));
+  await progress.race(emulating);
+  // A mouse event that becomes a touch gets no answer. It has arrived once as many calls have been to the page and back.
+  for (let trip = 0; trip < TRIPS_OF_A_TAP; trip++) await progress.race(cdp.send('Page.getLayoutMetrics'));
 }
 
 /** Plays strokes as real touch events. */
