@@ -86,10 +86,15 @@ export class Replay {
     const { session } = this.#scope;
     for (const hint of this.#hints) {
       const shift = shiftOf(hint, frame, session.drift);
-      if (!shift || !hint.at || !hint.guards || !spanHolds(hint, frame)) continue;
+      if (!shift || !hint.at || !hint.guards) continue;
       this.#glancing = false;
       const box = moved(fromRect(hint.at), shift);
       const { reaction, screen } = session;
+      if (!spanHolds(hint, frame)) {
+        // The span was hashed in a real capture, which a compressed stream's picture does not equal.
+        if (screen.stillFor() >= STILL_MS) screen.confirmsSince(frame.at);
+        continue;
+      }
       const stood = hint.stood || (reaction?.before && shiftOf(hint, reaction.before, session.drift));
       if (reaction && stood && !reaction.isOver(frame, hint.stood && hint, this.#timeoutMs))
         return new NotYet('waiting for the last input to take effect');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../rigs/context.ts';
 import { FakePhone, flow, page, play } from '../rigs/fake-phone.ts';
+import { throughJpeg } from '../rigs/paint.ts';
 
 const compiledIn = (cwd) => readFileSync(join(cwd, 'flow.compiled.json'), 'utf8');
 
@@ -180,4 +181,22 @@ describe.concurrent('replay', () => {
     writeFileSync(join(cwd, 'flow.compiled.json'), '{ "version": 99 }');
     expect(await warned()).toMatch(/another version/);
   });
+});
+
+test('a target with an index replays over a compressed stream, with no OCR', async () => {
+  const cwd = scratch();
+  function streaming() {
+    const phone = new FakePhone(page('Cart', ['Apples', 'Remove'], ['Bread', 'Remove']));
+    const { capture } = phone.driver;
+    phone.driver.nextFrame = () => new Promise(() => {});
+    phone.driver.capture = async (progress, { fresh } = {}) => {
+      const frame = await capture(progress);
+      return fresh ? frame : { ...frame, ...(await throughJpeg(frame, 70)) };
+    };
+    return phone;
+  }
+  const steps = ['tap: { text: Remove, index: 1 }'];
+  await play(streaming(), steps, { cwd, compile: true });
+  const phone = streaming();
+  expect([(await play(phone, steps, { cwd })).ocrCalls, phone.log]).toEqual([0, ['Remove Bread']]);
 });
