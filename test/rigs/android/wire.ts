@@ -43,7 +43,7 @@ export async function listenAsDevice(state, serve) {
         }
         waiting = due.length > 0;
         if (waiting) send('WRTE', id, hostId, Buffer.concat(due));
-        else if (queue.length > 0) timer = setTimeout(flush, queue[0].due - performance.now());
+        else if (queue.length > 0) timer = setTimeout(flush, Math.max(0, queue[0].due - performance.now()));
         else if (ending) {
           streams.delete(id);
           send('CLSE', id, hostId);
