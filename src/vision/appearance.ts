@@ -9,7 +9,8 @@ export function colourAt({ data, width, height, channels }: Picture, x: number, 
   return [data[i]!, data[i + 1]!, data[i + 2]!];
 }
 
-const gap = (a: Colour, b: Colour): number => Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1]), Math.abs(a[2] - b[2]));
+export const colourGap = (a: Colour, b: Colour): number =>
+  Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1]), Math.abs(a[2] - b[2]));
 export const saturation = (colour: Colour): number => Math.max(...colour) - Math.min(...colour);
 
 /** The colour around a piece of text. */
@@ -42,7 +43,7 @@ export function appearanceOf(picture: Picture, box: Box): Appearance {
   for (let y = top; y < bottom; y++) {
     for (let x = left; x < right; x++) {
       const colour = colourAt(picture, x, y);
-      const difference = gap(colour, background);
+      const difference = colourGap(colour, background);
       total += difference;
       if (difference > contrast) [ink, contrast] = [colour, difference];
     }
@@ -51,12 +52,12 @@ export function appearanceOf(picture: Picture, box: Box): Appearance {
   const middle = centerOf(box).y;
   const endsWithin = (direction: number) =>
     Array.from({ length: Math.ceil(1.5 * height) }, (_, i) => middle + direction * (height * 0.7 + i)).some(
-      (y) => gap(colourAt(picture, left - height / 4, y), background) > 20,
+      (y) => colourGap(colourAt(picture, left - height / 4, y), background) > 20,
     );
   return {
     contrast,
     weight: total / contrast / Math.max(1, (right - left) * (bottom - top)),
     tinted: saturation(ink) > 70,
-    filled: gap(colourAt(picture, 1, middle), background) > 20 && endsWithin(-1) && endsWithin(1),
+    filled: colourGap(colourAt(picture, 1, middle), background) > 20 && endsWithin(-1) && endsWithin(1),
   };
 }

@@ -1,6 +1,6 @@
 import { type Box, centerOf, heightOf, sameSize, widthOf } from '../core/geometry.ts';
 import type { Picture } from '../core/picture.ts';
-import { backgroundOf, colourAt } from './appearance.ts';
+import { backgroundOf, colourAt, colourGap } from './appearance.ts';
 import { median, pointSize } from './pixels.ts';
 
 const TALLEST_POINTS = 90;
@@ -12,7 +12,7 @@ function standsOutBy(picture: Picture, box: Box): number {
   const around = backgroundOf(picture, box);
   const gaps = [0.3, 0.4, 0.5, 0.6, 0.7].map((share) => {
     const colour = colourAt(picture, box.left + share * widthOf(box), box.top + 0.2 * heightOf(box));
-    return Math.max(...colour.map((level, channel) => Math.abs(level - around[channel]!)));
+    return colourGap(colour, around);
   });
   return median(gaps);
 }
