@@ -6,6 +6,8 @@ import type { Progress } from '../../core/progress.ts';
 const FRAME_MS = 16;
 /** The touch's start, its end and the click each wait for the page to answer the one before. */
 const TRIPS_OF_A_TAP = 3;
+/** A tap on a link may hold up those calls, or fail them, for as long as its page loads. */
+const ARRIVAL_MS = 5000;
 
 /** Also for a person's mouse in a headed window. `mobile` would hold each click for 300 ms on a page with no viewport tag. */
 export const makeMouseAFinger = (cdp: CDPSession): Promise<unknown> =>
@@ -22,7 +24,10 @@ export async function quickTap(progress: Progress, cdp: CDPSession, at: Point): 
     cdp.send('Input.dispatchMouseEvent', { type, ...at, button: 'left', clickCount: 1 }).catch(() => {});
   await progress.race(emulating);
   // A mouse event that becomes a touch gets no answer. It has arrived once as many calls have been to the page and back.
-  for (let trip = 0; trip < TRIPS_OF_A_TAP; trip++) await progress.race(cdp.send('Page.getLayoutMetrics'));
+  const arrive = async () => {
+    for (let trip = 0; trip < TRIPS_OF_A_TAP; trip++) await cdp.send('Page.getLayoutMetrics');
+  };
+  await progress.sleep(ARRIVAL_MS, arrive());
 }
 
 /** Plays strokes as real touch events. */
